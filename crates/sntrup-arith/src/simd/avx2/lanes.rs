@@ -1,0 +1,116 @@
+use core::arch::x86_64::*;
+
+use super::Avx2;
+use crate::simd::{Lanes, Row};
+
+/// The odd lanes of each half, as a blend immediate.
+const ODD: i32 = 0b1010_1010;
+
+impl Lanes for Avx2 {
+    type Lane = i16;
+    type Vector = __m256i;
+    type Wide = __m256i;
+
+    binary! {
+        add = _mm256_add_epi16;
+        sub = _mm256_sub_epi16;
+        mul = _mm256_mullo_epi16;
+        mul_wrapping = _mm256_mullo_epi16;
+        mul_high = _mm256_mulhi_epi16;
+        mul_round = _mm256_mulhrs_epi16;
+        equal = _mm256_cmpeq_epi16;
+        greater = _mm256_cmpgt_epi16;
+        clear = _mm256_andnot_si256;
+        dot_pairs = _mm256_madd_epi16;
+        add_wide = _mm256_add_epi32;
+    }
+
+    #[inline(always)]
+    fn load(self, row: &Row) -> __m256i {
+        self.read(row)
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, a: __m256i) {
+        self.write(row, a);
+    }
+
+    #[inline(always)]
+    fn constant(self, row: &Row) -> __m256i {
+        self.read(row)
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> __m256i {
+        intrinsics!(_mm256_set1_epi16(value))
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: &[i16; 2]) -> __m256i {
+        self.load_pair(pair)
+    }
+
+    #[inline(always)]
+    fn load_pair(self, pair: &[i16; 2]) -> __m256i {
+        // SAFETY: the pair is four initialised bytes, and the read needs no alignment.
+        let word = unsafe { pair.as_ptr().cast::<i32>().read_unaligned() };
+        intrinsics!(_mm256_set1_epi32(word))
+    }
+
+    #[inline(always)]
+    fn abs(self, a: __m256i) -> __m256i {
+        intrinsics!(_mm256_abs_epi16(a))
+    }
+
+    #[inline(always)]
+    fn select(self, mask: __m256i, set: __m256i, unset: __m256i) -> __m256i {
+        intrinsics!(_mm256_blendv_epi8(unset, set, mask))
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, a: __m256i) -> __m256i {
+        intrinsics!(_mm256_broadcastw_epi16(_mm256_castsi256_si128(a)))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, a: __m256i) -> __m256i {
+        intrinsics!(_mm256_alignr_epi8::<14>(
+            a,
+            _mm256_permute2x128_si256::<0x08>(a, a)
+        ))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: __m256i) -> __m256i {
+        intrinsics!(_mm256_alignr_epi8::<2>(
+            _mm256_permute2x128_si256::<0x81>(a, a),
+            a
+        ))
+    }
+
+    #[inline(always)]
+    fn swap_pairs(self, a: __m256i) -> __m256i {
+        intrinsics! {
+            let order = _mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
+            _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(order))
+        }
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+        intrinsics!([
+            _mm256_blend_epi16::<ODD>(a, _mm256_slli_epi32::<16>(b)),
+            _mm256_blend_epi16::<ODD>(_mm256_srli_epi32::<16>(a), b),
+        ])
+    }
+
+    #[inline(always)]
+    fn split_wide(self, [even, odd]: [__m256i; 2]) -> [__m256i; 2] {
+        self.interleave(even, odd)
+    }
+
+    #[inline(always)]
+    fn sub_multiple(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+        intrinsics!(_mm256_sub_epi16(a, _mm256_mullo_epi16(b, c)))
+    }
+}

@@ -1,0 +1,47 @@
+//! The vector operations that every kernel is written in.
+//!
+//! A back end is a zero-sized token that implements the traits here. All back ends give the same
+//! bits for the same input. The `interval` back end carries ranges in place of values, so running
+//! a kernel on it proves the kernel's bounds for every input.
+//!
+//! A function that touches vectors is either `#[inline(always)]` or has its body inside
+//! [`pass!`]. Anything else, closures included, may be compiled without the CPU's features and
+//! run sixty times slower.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod lanes;
+mod portable;
+mod words;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
+pub(crate) use lanes::{Factor, Lanes, Modulo};
+pub(crate) use portable::Portable;
+pub(crate) use words::{Longs, Words};
+
+/// Sixteen coefficients in memory.
+pub type Row<L = i16> = [L; 16];
+
+/// Proof that the CPU can run a back end.
+pub(crate) trait Token: Copy {
+    /// Calls `body` in a stack frame of its own, with the back end's CPU features enabled.
+    fn outline<T>(self, body: impl FnOnce() -> T) -> T;
+}
+
+/// Runs a block as one outlined pass over the data. Small passes keep stack frames small.
+macro_rules! pass {
+    ($simd:expr, $body:block) => {
+        $crate::simd::Token::outline(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use pass;
+
+/// Starts a value on a cache line, so that no row and no pair of rows straddles two.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);

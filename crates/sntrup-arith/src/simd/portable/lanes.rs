@@ -1,0 +1,131 @@
+use super::{Portable, opaque};
+use crate::simd::{Lanes, Row};
+
+#[inline(always)]
+fn widening_mul(a: i16, b: i16) -> i32 {
+    i32::from(a).wrapping_mul(i32::from(b))
+}
+
+impl Lanes for Portable {
+    type Lane = i16;
+    type Vector = Row;
+    type Wide = [i32; 8];
+
+    binary! { Row:
+        add = |a, b| a.wrapping_add(b);
+        sub = |a, b| a.wrapping_sub(b);
+        mul = |a, b| a.wrapping_mul(b);
+        mul_wrapping = |a, b| a.wrapping_mul(b);
+        mul_high = |a, b| (widening_mul(a, b) >> 16) as i16;
+        mul_round = |a, b| (widening_mul(a, b).wrapping_add(1 << 14) >> 15) as i16;
+        clear = |mask, a| !mask & a;
+    }
+
+    #[inline(always)]
+    fn load(self, row: &Row) -> Row {
+        *row
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, a: Row) {
+        *row = a;
+    }
+
+    #[inline(always)]
+    fn constant(self, row: &Row) -> Row {
+        *row
+    }
+
+    #[inline(always)]
+    fn splat(self, value: i16) -> Row {
+        [value; 16]
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: &[i16; 2]) -> Row {
+        self.load_pair(pair)
+    }
+
+    #[inline(always)]
+    fn load_pair(self, pair: &[i16; 2]) -> Row {
+        lanewise!(|i| pair[i & 1])
+    }
+
+    #[inline(always)]
+    fn abs(self, a: Row) -> Row {
+        let sign: Row = opaque(lanewise!(|i| a[i] >> 15));
+        lanewise!(|i| (a[i] ^ sign[i]).wrapping_sub(sign[i]))
+    }
+
+    #[inline(always)]
+    fn equal(self, a: Row, b: Row) -> Row {
+        let difference: Row = lanewise!(|i| a[i] ^ b[i]);
+        opaque(lanewise!(|i| (difference[i].wrapping_sub(1)
+            & !difference[i])
+            >> 15))
+    }
+
+    #[inline(always)]
+    fn greater(self, a: Row, b: Row) -> Row {
+        opaque(lanewise!(
+            |i| (i32::from(b[i]).wrapping_sub(i32::from(a[i])) >> 31) as i16
+        ))
+    }
+
+    #[inline(always)]
+    fn select(self, mask: Row, set: Row, unset: Row) -> Row {
+        lanewise!(|i| unset[i] ^ (mask[i] & (set[i] ^ unset[i])))
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, a: Row) -> Row {
+        [a[0]; 16]
+    }
+
+    #[inline(always)]
+    fn shift_up(self, a: Row) -> Row {
+        lanewise!(|i| if i > 0 { a[i - 1] } else { 0 })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: Row) -> Row {
+        lanewise!(|i| if i < 15 { a[i + 1] } else { 0 })
+    }
+
+    #[inline(always)]
+    fn swap_pairs(self, a: Row) -> Row {
+        lanewise!(|i| a[i ^ 1])
+    }
+
+    #[inline(always)]
+    fn interleave(self, a: Row, b: Row) -> [Row; 2] {
+        [
+            lanewise!(|i| if i & 1 == 0 { a[i] } else { b[i - 1] }),
+            lanewise!(|i| if i & 1 == 0 { a[i + 1] } else { b[i] }),
+        ]
+    }
+
+    #[inline(always)]
+    fn dot_pairs(self, a: Row, b: Row) -> [i32; 8] {
+        let products: [i32; 16] = lanewise!(|i| widening_mul(a[i], b[i]));
+        lanewise!(|i| products[2 * i].wrapping_add(products[2 * i + 1]))
+    }
+
+    #[inline(always)]
+    fn add_wide(self, a: [i32; 8], b: [i32; 8]) -> [i32; 8] {
+        lanewise!(|i| a[i].wrapping_add(b[i]))
+    }
+
+    #[inline(always)]
+    fn split_wide(self, sums: [[i32; 8]; 2]) -> [Row; 2] {
+        [
+            lanewise!(|i| sums[i & 1][i >> 1] as i16),
+            lanewise!(|i| (sums[i & 1][i >> 1] >> 16) as i16),
+        ]
+    }
+
+    #[inline(always)]
+    fn sub_multiple(self, a: Row, b: Row, c: Row) -> Row {
+        lanewise!(|i| a[i].wrapping_sub(b[i].wrapping_mul(c[i])))
+    }
+}
