@@ -4,9 +4,11 @@ use core::fmt;
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
+use crate::Backend;
+use crate::internal::{self, Multiplier, Spectrum};
 use crate::ring::{Ring, Rows};
 use crate::simd::Row;
-use crate::wipe::wipe;
+use crate::wipe::{wipe, with_clean_stack};
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.
 ///
@@ -54,7 +56,7 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 macro_rules! element {
-    ($name:ident, $limit:expr) => {
+    ($name:ident, $limit:expr, $small:literal) => {
         impl<R: Ring> $name<R> {
             /// The zero element.
             pub const fn zero() -> Self {
@@ -89,6 +91,18 @@ macro_rules! element {
             }
         }
 
+        impl<R: Ring> Element<R> for $name<R> {
+            const SMALL: bool = $small;
+
+            fn storage(&self) -> &R::Coefficients {
+                &self.0
+            }
+
+            fn storage_mut(&mut self) -> &mut R::Coefficients {
+                &mut self.0
+            }
+        }
+
         impl<R: Ring> Default for $name<R> {
             fn default() -> Self {
                 Self::zero()
@@ -117,8 +131,74 @@ macro_rules! element {
     };
 }
 
-element!(Rq, R::Q >> 1);
-element!(R3, 1);
+element!(Rq, R::Q >> 1, false);
+element!(R3, 1, true);
+
+/// Covers the stack of any one operation below, in the largest ring.
+const STACK: usize = 56 << 10;
+
+impl<R: Ring> Rq<R> {
+    /// The product, by the fastest multiplier.
+    #[must_use]
+    pub fn mul(&self, backend: Backend, other: &Self) -> Self {
+        with_clean_stack::<STACK, _>(|| product(backend, self, other))
+    }
+
+    /// The inverse, by divsteps. Every element has one but zero, which gives zero.
+    #[must_use]
+    pub fn invert(&self, backend: Backend) -> Self {
+        with_clean_stack::<STACK, _>(|| {
+            let mut inverse = Self::zero();
+            internal::invert_mod_q(backend, self, &mut inverse);
+            inverse
+        })
+    }
+}
+
+impl<R: Ring> R3<R> {
+    /// The product, by the fastest multiplier.
+    #[must_use]
+    pub fn mul(&self, backend: Backend, other: &Self) -> Self {
+        with_clean_stack::<STACK, _>(|| product(backend, self, other))
+    }
+
+    /// The inverse, by divsteps, if there is one. Timing reveals only whether there is.
+    #[must_use]
+    pub fn invert(&self, backend: Backend) -> Option<Self> {
+        with_clean_stack::<STACK, _>(|| {
+            let mut inverse = Self::zero();
+            internal::invert_mod_3(backend, self, &mut inverse).then_some(inverse)
+        })
+    }
+
+    /// Whether there is an inverse, by remainders modulo the factors of `x^p − x − 1`.
+    ///
+    /// This is much faster than inverting. It takes the same time on all invertible elements but
+    /// a share below 2⁻¹⁵⁰, which includes those of low degree.
+    #[must_use]
+    pub fn is_invertible(&self, backend: Backend) -> bool {
+        with_clean_stack::<STACK, _>(|| internal::is_invertible(backend, self))
+    }
+}
+
+fn product<R: Ring, E: Element<R> + Default>(backend: Backend, a: &E, b: &E) -> E {
+    let (mut multiplier, mut spectrum) = (Multiplier::new(backend), Spectrum::ZERO);
+    let mut product = E::default();
+    multiplier.load(a);
+    spectrum.evaluate(backend, b);
+    multiplier.multiply(&spectrum, &mut product);
+    product
+}
+
+/// [`Rq`] or [`R3`].
+pub trait Element<R: Ring> {
+    /// Whether this is [`R3`].
+    const SMALL: bool;
+    /// The stored rows.
+    fn storage(&self) -> &R::Coefficients;
+    /// The stored rows.
+    fn storage_mut(&mut self) -> &mut R::Coefficients;
+}
 
 impl<R: Ring> From<&R3<R>> for Rq<R> {
     /// Reads a small polynomial as an element of R/q.

@@ -5,11 +5,23 @@
 #[cfg(test)]
 extern crate std;
 
+#[macro_use]
+mod loops;
+
 mod backend;
+mod codec;
+mod declassify;
+mod divstep;
 mod element;
+mod entry;
+#[doc(hidden)]
+pub mod internal;
+mod invertibility;
 mod modulus;
 mod ring;
+mod sha512x4;
 mod simd;
+mod toom;
 mod wipe;
 
 pub use backend::Backend;

@@ -67,6 +67,28 @@ pub(crate) trait Lanes: Token {
         self.load(&lanes[start..start + 16].as_chunks().0[0])
     }
 
+    /// Loads the first `N` rows.
+    #[inline(always)]
+    fn load_rows<const N: usize>(self, rows: &[Row<Self::Lane>]) -> [Self::Vector; N] {
+        let mut vectors = [self.splat(0); N];
+        for (vector, row) in vectors.iter_mut().zip(&rows[..N]) {
+            *vector = self.load(row);
+        }
+        vectors
+    }
+
+    /// [`Lanes::dot_pairs`] for even and odd sums.
+    #[inline(always)]
+    fn dot_both(self, a: [Self::Vector; 2], b: Self::Vector) -> [Self::Wide; 2] {
+        [self.dot_pairs(a[0], b), self.dot_pairs(a[1], b)]
+    }
+
+    /// [`Lanes::add_wide`] for even and odd sums.
+    #[inline(always)]
+    fn add_both(self, a: [Self::Wide; 2], b: [Self::Wide; 2]) -> [Self::Wide; 2] {
+        [self.add_wide(a[0], b[0]), self.add_wide(a[1], b[1])]
+    }
+
     /// Montgomery multiplication: `a·b / 2¹⁶ mod q`, at most `|a·b| / 2¹⁶ + q/2` in size.
     #[inline(always)]
     fn mul_mod(self, a: Self::Vector, b: Factor<Self>, m: Modulo<Self>) -> Self::Vector {

@@ -1,0 +1,5 @@
+//! Kernels that move between bytes and polynomials.
+
+pub(crate) mod radix;
+pub(crate) mod sort;
+pub(crate) mod trits;

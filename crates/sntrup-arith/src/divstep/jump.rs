@@ -1,0 +1,176 @@
+//! The matrix of a few hundred divsteps modulo `q`.
+//!
+//! `n` steps depend only on the lowest `n` coefficients of `f` and `g`. Sixteen steps therefore run
+//! in registers, and their matrices are chained by schoolbook products.
+//!
+//! The top row of a matrix is divisible by `x` and is stored divided by it. Every entry of the
+//! matrix of `n` steps then has at most `n` coefficients.
+
+use crate::simd::{Factor, Lanes, Row, pass};
+use crate::toom::field::Field;
+use crate::toom::plan::Plan;
+use crate::toom::pointwise::convolve;
+
+/// Rows in each entry of a jump's matrix. Longer jumps spend more here and less in the caller.
+pub(super) const ROWS: usize = 12;
+/// The most steps in a jump.
+pub(super) const STEPS: usize = 16 * ROWS;
+
+/// Two polynomials of [`ROWS`] rows. Each starts with an extra zero row, so that every row has a
+/// window.
+pub(super) type Column<L> = [[Row<L>; 1 + ROWS]; 2];
+
+/// The matrix of up to sixteen steps, by column, with the lanes of each pair exchanged.
+type Hop<L> = [[Row<L>; 2]; 2];
+
+/// What passes from one jump to the next.
+pub(super) struct Control<L> {
+    /// `δ` in every lane.
+    pub(super) delta: Row<L>,
+    /// The constant term of the latest `f` in every lane, at most `2q` in size.
+    pub(super) f0: Row<L>,
+}
+
+/// Runs `steps` divsteps on `low`, which holds `f` and `g` and is used up.
+///
+/// Writes the columns `(u/x, q)` and `(v/x, r)`. Input and output are settled.
+pub(super) fn jump<S: Lanes>(
+    s: S,
+    plan: &Plan,
+    control: &mut Control<S::Lane>,
+    low: &mut Column<S::Lane>,
+    steps: usize,
+    matrix: &mut [Column<S::Lane>; 2],
+) {
+    let zero = [0.into(); 16];
+    let mut hop = [[zero; 2]; 2];
+    matrix.as_flattened_mut().as_flattened_mut().fill(zero);
+    let hops = steps.div_ceil(16);
+    for done in 0..hops {
+        let rows = [&low[0][1], &low[1][1]];
+        run_steps(
+            s,
+            plan,
+            control,
+            rows,
+            (steps - 16 * done).min(16),
+            &mut hop,
+        );
+        advance(s, plan, &hop, low, hops - done - 1);
+        extend(s, plan, &hop, matrix, done);
+    }
+}
+
+/// Runs 1 to 16 steps on the lowest rows of `f` and `g`.
+///
+/// No lane passes `2q`: a bound `B` returns as `q + 2B² / 2¹⁶`, which has a fixed point below that.
+fn run_steps<S: Lanes>(
+    s: S,
+    plan: &Plan,
+    control: &mut Control<S::Lane>,
+    [f, g]: [&Row<S::Lane>; 2],
+    steps: usize,
+    hop: &mut Hop<S::Lane>,
+) {
+    const UNIT: Row = [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    pass!(s, {
+        let field = Field::new(s, plan);
+        let (m, zero, one, unit) = (field.m, s.splat(0), s.splat(1), s.constant(&UNIT));
+        let mut delta = s.load(&control.delta);
+        let (mut f, mut g) = (s.load(f), s.load(g));
+        let (mut f0, mut g0) = (s.broadcast_first(f), s.broadcast_first(g));
+        let [mut u, mut v, mut q, mut r] = [unit, zero, zero, unit];
+        let [mut u_over_x, mut v_over_x] = [zero; 2];
+
+        for _ in 0..steps {
+            // Below 2q, the multiples of q are 0 and ±q.
+            let swap = s.clear(s.equal(g0, zero), s.greater(delta, zero));
+            let swap = s.clear(s.equal(s.abs(g0), m.q), swap);
+            delta = s.add(one, s.select(swap, s.sub(zero, delta), delta));
+
+            let (by_f0, by_g0) = (Factor::new(s, f0, m), Factor::new(s, g0, m));
+            let cancelled = s.sub(s.mul_mod(g, by_f0, m), s.mul_mod(f, by_g0, m));
+            (f, f0) = (s.select(swap, g, f), s.select(swap, g0, f0));
+            g = s.shift_down(cancelled);
+            g0 = s.broadcast_first(g);
+
+            (u_over_x, v_over_x) = (s.select(swap, q, u), s.select(swap, r, v));
+            q = s.sub(s.mul_mod(q, by_f0, m), s.mul_mod(u, by_g0, m));
+            r = s.sub(s.mul_mod(r, by_f0, m), s.mul_mod(v, by_g0, m));
+            (u, v) = (s.shift_up(u_over_x), s.shift_up(v_over_x));
+        }
+
+        s.store(&mut control.delta, delta);
+        s.store(&mut control.f0, f0);
+        let entries = field.settle([u_over_x, q, v_over_x, r]);
+        for (row, entry) in hop.as_flattened_mut().iter_mut().zip(entries) {
+            s.store(row, s.swap_pairs(entry));
+        }
+    });
+}
+
+/// Moves `f` and `g` on by a hop of sixteen steps, keeping their lowest `rows` rows.
+fn advance<S: Lanes>(
+    s: S,
+    plan: &Plan,
+    hop: &Hop<S::Lane>,
+    low: &mut Column<S::Lane>,
+    rows: usize,
+) {
+    pass!(s, {
+        let field = Field::new(s, plan);
+        // Storing one row lower divides by x¹⁶.
+        for i in 1..=rows.min(ROWS - 1) {
+            let [f, g] = product_row(field, hop, low, i + 1, [[1, 0], [1, 0]]);
+            s.store(&mut low[0][i], f);
+            s.store(&mut low[1][i], g);
+        }
+    });
+}
+
+/// Multiplies `matrix`, the product of `done` hops, by one more.
+fn extend<S: Lanes>(
+    s: S,
+    plan: &Plan,
+    hop: &Hop<S::Lane>,
+    matrix: &mut [Column<S::Lane>; 2],
+    done: usize,
+) {
+    pass!(s, {
+        let field = Field::new(s, plan);
+        for (column, hop_column) in matrix.iter_mut().zip(hop) {
+            if done == 0 {
+                for (entry, row) in column.iter_mut().zip(hop_column) {
+                    s.store(&mut entry[1], s.swap_pairs(s.load(row)));
+                }
+                continue;
+            }
+            for i in (1..=(done + 1).min(ROWS)).rev() {
+                let [top, bottom] = product_row(field, hop, column, i, [[1, 1], [0, 0]]);
+                s.store(&mut column[0][i], top);
+                s.store(&mut column[1][i], bottom);
+            }
+        }
+    });
+}
+
+/// Row `i` of `hop · column / 2¹⁶`, settled, with each entry of `hop` times `x` to its shift.
+#[inline(always)]
+fn product_row<S: Lanes>(
+    field: Field<S>,
+    hop: &Hop<S::Lane>,
+    column: &Column<S::Lane>,
+    i: usize,
+    shifts: [[usize; 2]; 2],
+) -> [S::Vector; 2] {
+    let s = field.s;
+    let [[u, q], [v, r]] = hop;
+    let upper = &column[0][i - 1..=i].as_chunks().0[0];
+    let lower = &column[1][i - 1..=i].as_chunks().0[0];
+    let left = convolve(s, upper, [(u, shifts[0][0]), (q, shifts[0][1])]);
+    let right = convolve(s, lower, [(v, shifts[1][0]), (r, shifts[1][1])]);
+    field.settle([
+        s.reduce_wide(s.add_both(left[0], right[0]), field.m),
+        s.reduce_wide(s.add_both(left[1], right[1]), field.m),
+    ])
+}

@@ -1,0 +1,178 @@
+//! Inversion in R/q, by jumps.
+//!
+//! `f`, `g`, `v` and `r` never pass degree `p`, so half the multiplier's points determine them.
+//! They stay evaluated from the first jump to the last. A jump interpolates only the lowest
+//! coefficients of `f` and `g`, and applies its matrix point by point.
+
+use super::jump::{self, Column, Control, jump};
+use crate::simd::{Aligned, Factor, Lanes, Row, pass};
+use crate::toom::field::Field;
+use crate::toom::plan::{Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
+use crate::toom::pointwise::convolve;
+use crate::toom::{evaluate, interpolate};
+
+/// The constants that inversion needs beyond the multiplier's.
+pub(crate) struct Tables {
+    /// Recovers a polynomial of degree `p`.
+    interpolation: Interpolation,
+    /// The value of `x^−STEPS` at each point.
+    division: PerPoint,
+}
+
+impl Tables {
+    pub(crate) const fn new(p: usize, q: i16) -> Self {
+        let points = Points::new(q);
+        Self {
+            interpolation: Interpolation::new(points, cosets_for(p + 1)),
+            division: points.powers(-(jump::ROWS as i32)),
+        }
+    }
+}
+
+/// Rows in the spectrum of a polynomial of degree `p`.
+const fn points(p: usize) -> usize {
+    6 * cosets_for(p + 1)
+}
+
+/// The scratch rows that [`invert`] needs: four windows, four spectra and one polynomial.
+pub(crate) const fn scratch_rows(p: usize) -> usize {
+    13 * points(p)
+}
+
+/// Writes the centred inverse of the centred `input` to the first `p` lanes of `out`. Zero gives
+/// zero.
+pub(crate) fn invert<S: Lanes>(
+    s: S,
+    (plan, tables): (&Plan, &Tables),
+    input: &[Row<S::Lane>],
+    scratch: &mut [Row<S::Lane>],
+    out: &mut [Row<S::Lane>],
+) {
+    let (p, n) = (plan.p, points(plan.p));
+    let zero = [0.into(); 16];
+    let ([u_window, q_window, v_window, r_window], scratch) = split(scratch, 2 * n);
+    let ([f, g, v, r, poly], _) = split(scratch, n);
+
+    poly.fill(zero);
+    v.fill(zero);
+    poly[0][0] = 1.into();
+    evaluate::spectrum(s, plan, &poly[..1], r);
+    poly.as_flattened_mut()[p - 1..=p].fill((-1).into());
+    evaluate::spectrum(s, plan, &poly[..input.len()], f);
+    reverse(s, &input.as_flattened()[..p], poly);
+    poly.as_flattened_mut()[p] = 0.into();
+    evaluate::spectrum(s, plan, &poly[..input.len()], g);
+
+    let mut control = Control {
+        delta: [1.into(); 16],
+        f0: zero,
+    };
+    let Aligned(columns): &mut Aligned<[Column<S::Lane>; 3]> = &mut Aligned([[[zero; _]; _]; _]);
+    let [low, matrix @ ..] = columns;
+    let mut remaining = 2 * p - 1;
+    while remaining > 0 {
+        let steps = remaining.min(jump::STEPS);
+        remaining -= steps;
+
+        for (spectrum, low) in [&*f, &*g].into_iter().zip(&mut *low) {
+            let pieces = jump::STEPS.div_ceil(PIECE);
+            interpolate::from_spectrum(s, plan, &tables.interpolation, spectrum, poly, pieces);
+            settle(s, plan, poly, &mut low[1..]);
+        }
+        jump(s, plan, &mut control, low, steps, matrix);
+
+        let mut windows = [
+            &mut *u_window,
+            &mut *q_window,
+            &mut *v_window,
+            &mut *r_window,
+        ];
+        for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
+            evaluate::window(s, plan, &entry[1..], window);
+        }
+        apply(
+            s,
+            (plan, tables),
+            windows.map(|window| &*window),
+            [f, g, v, r],
+        );
+    }
+
+    interpolate::from_spectrum(s, plan, &tables.interpolation, v, poly, usize::MAX);
+    divide(s, plan, poly, &control.f0);
+    reverse(s, &poly.as_flattened()[1..=p], out);
+}
+
+/// Cuts `N` slices of `len` rows from the front of `rows`.
+fn split<T, const N: usize>(mut rows: &mut [T], len: usize) -> ([&mut [T]; N], &mut [T]) {
+    let parts = core::array::from_fn(|_| rows.split_off_mut(..len).unwrap_or_default());
+    (parts, rows)
+}
+
+fn reverse<S: Lanes>(s: S, lanes: &[S::Lane], out: &mut [Row<S::Lane>]) {
+    pass!(s, {
+        for (out, lane) in out.as_flattened_mut().iter_mut().zip(lanes.iter().rev()) {
+            *out = *lane;
+        }
+    });
+}
+
+fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::Lane>]) {
+    pass!(s, {
+        let field = Field::new(s, plan);
+        for (out, row) in out.iter_mut().zip(rows) {
+            s.store(out, field.settle([s.load(row)])[0]);
+        }
+    });
+}
+
+/// Multiplies the columns `(f, g)` and `(v, r)` by a jump's matrix over 2¹⁶, and divides the first
+/// by `x^STEPS`. A shorter last jump spoils `f` and `g`, which are not needed after it.
+fn apply<S: Lanes>(
+    s: S,
+    (plan, tables): (&Plan, &Tables),
+    matrix: [&[Row<S::Lane>]; 4],
+    [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
+) {
+    let matrix = matrix.map(|window| window.as_chunks::<2>().0);
+    pass!(s, {
+        let field = Field::new(s, plan);
+        let divisions = tables.division.as_flattened();
+        for (i, (((f, g), v), r)) in f.iter_mut().zip(g).zip(v).zip(r).enumerate() {
+            let mut values = [s.splat(0); 4];
+            unroll!(ROW in 0, 2 => {
+                // The top row is stored divided by x.
+                let shift = 1 - ROW;
+                let left = convolve(s, &matrix[ROW][i], [(f, shift), (v, shift)]);
+                let right = convolve(s, &matrix[2 + ROW][i], [(g, shift), (r, shift)]);
+                let undivided = s.reduce_wide(s.add_both(left[0], right[0]), field.m);
+                values[ROW] = s.mul_mod(undivided, Factor::splat(s, &divisions[i]), field.m);
+                values[2 + ROW] = s.reduce_wide(s.add_both(left[1], right[1]), field.m);
+            });
+            for (row, value) in [f, g, v, r].into_iter().zip(field.settle(values)) {
+                s.store(row, s.swap_pairs(value));
+            }
+        }
+    });
+}
+
+/// Multiplies `poly` by `2¹⁶/f₀` and centres it. Interpolation put that 2¹⁶ into `f₀`.
+fn divide<S: Lanes>(s: S, plan: &Plan, poly: &mut [Row<S::Lane>], f0: &Row<S::Lane>) {
+    pass!(s, {
+        let m = Field::new(s, plan).m;
+        // Fermat's little theorem, by square and multiply. The exponent is public.
+        let exponent = plan.modulus.q - 2;
+        let mut power = s.reduce(s.load(f0), m);
+        let base = Factor::new(s, power, m);
+        for bit in (0..exponent.ilog2()).rev() {
+            power = s.mul_mod(power, Factor::new(s, power, m), m);
+            if (exponent >> bit) & 1 == 1 {
+                power = s.mul_mod(power, base, m);
+            }
+        }
+        let reciprocal = Factor::new(s, power, m);
+        for row in poly {
+            s.store(row, s.reduce(s.mul_mod(s.load(row), reciprocal, m), m));
+        }
+    });
+}

@@ -1,0 +1,33 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why no keys were made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Key generation failed, because the random generator did.
+    Kem(sntrup_kem::Error),
+    /// There is no memory for so many keys.
+    TooManyKeys {
+        /// How many were asked for.
+        requested: usize,
+    },
+}
+
+impl From<sntrup_kem::Error> for Error {
+    fn from(error: sntrup_kem::Error) -> Self {
+        Self::Kem(error)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Kem(error) => error.fmt(f),
+            Self::TooManyKeys { requested } => write!(f, "no memory for {requested} keys"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

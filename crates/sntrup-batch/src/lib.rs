@@ -1,0 +1,19 @@
+//! Streamlined NTRU Prime keys, several times faster in batches.
+//!
+//! Most of a key's cost is two inversions. [`generate`] shares them across a batch, as in
+//! "OpenSSLNTRU: Faster post-quantum TLS key exchange". The keys are independent, and the same as
+//! would be made one at a time.
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod batch;
+mod error;
+
+pub use batch::generate;
+#[doc(hidden)]
+pub use batch::generate_on;
+pub use error::Error;

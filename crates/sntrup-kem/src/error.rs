@@ -1,0 +1,107 @@
+//! What can go wrong.
+
+use core::fmt;
+
+/// Why a call failed.
+///
+/// A ciphertext of the right length is never an error. A forged one gives a shared secret that the
+/// sender cannot know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A key or ciphertext has the wrong length for this parameter set.
+    Length {
+        /// What the bytes were meant to be.
+        item: Item,
+        /// The length that this parameter set needs.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// A decapsulation key of the right length is not one that key generation makes.
+    DamagedKey(Damage),
+    /// The random generator reported a failure.
+    Generator,
+    /// The random generator's output was unusable so many times in a row that it cannot be random.
+    StuckGenerator,
+}
+
+/// The kinds of encoded input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Item {
+    /// A public key.
+    EncapsulationKey,
+    /// A secret key.
+    DecapsulationKey,
+    /// A ciphertext.
+    Ciphertext,
+}
+
+/// The check that a decapsulation key failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Damage {
+    /// A secret polynomial has a digit out of range, or an unused bit set.
+    Digit,
+    /// The polynomial `f` has the wrong number of nonzero coefficients.
+    Weight,
+    /// The stored hash is not that of the stored public key.
+    Hash,
+}
+
+impl Item {
+    pub(crate) fn check_len(self, bytes: &[u8], expected: usize) -> Result<(), Error> {
+        let found = bytes.len();
+        if found != expected {
+            return Err(Error::Length {
+                item: self,
+                expected,
+                found,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Length {
+                item,
+                expected,
+                found,
+            } => {
+                write!(
+                    f,
+                    "wrong {item} length: expected {expected} bytes, found {found}"
+                )
+            }
+            Self::DamagedKey(damage) => write!(f, "damaged decapsulation key: {damage}"),
+            Self::Generator => f.write_str("the random generator failed"),
+            Self::StuckGenerator => f.write_str("the random generator is stuck"),
+        }
+    }
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::EncapsulationKey => "encapsulation key",
+            Self::DecapsulationKey => "decapsulation key",
+            Self::Ciphertext => "ciphertext",
+        })
+    }
+}
+
+impl fmt::Display for Damage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Digit => "expected digits from 0 to 2, and unused bits of zero",
+            Self::Weight => "expected f to have the parameter set's weight",
+            Self::Hash => "expected the stored hash to be that of the stored public key",
+        })
+    }
+}
+
+impl core::error::Error for Error {}
