@@ -18,6 +18,8 @@ mod entry;
 pub mod internal;
 mod invertibility;
 mod modulus;
+#[cfg(test)]
+mod overflow_proof;
 mod ring;
 mod sha512x4;
 mod simd;

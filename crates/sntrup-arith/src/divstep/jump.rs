@@ -83,9 +83,7 @@ fn run_steps<S: Lanes>(
         let [mut u_over_x, mut v_over_x] = [zero; 2];
 
         for _ in 0..steps {
-            // Below 2q, the multiples of q are 0 and ±q.
-            let swap = s.clear(s.equal(g0, zero), s.greater(delta, zero));
-            let swap = s.clear(s.equal(s.abs(g0), m.q), swap);
+            let swap = s.clear(s.is_multiple(g0, m), s.greater(delta, zero));
             delta = s.add(one, s.select(swap, s.sub(zero, delta), delta));
 
             let (by_f0, by_g0) = (Factor::new(s, f0, m), Factor::new(s, g0, m));

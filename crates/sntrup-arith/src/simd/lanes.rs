@@ -117,16 +117,16 @@ pub(crate) trait Lanes: Token {
         self.sub_multiple(a, self.mul_round(a, m.coarse), m.q)
     }
 
-    /// The integer nearest to `a/3`, for `|a| < 2¹⁴`.
-    #[inline(always)]
-    fn third(self, a: Self::Vector) -> Self::Vector {
-        self.mul_round(a, self.splat(10923))
-    }
-
     /// The centred residue modulo 3, for `|a| < 2¹⁴`.
     #[inline(always)]
     fn reduce_mod_3(self, a: Self::Vector) -> Self::Vector {
-        self.sub_multiple(a, self.third(a), self.splat(3))
+        self.sub_multiple(a, self.mul_round(a, self.splat(10923)), self.splat(3))
+    }
+
+    /// The mask of `a ≡ 0 mod q`, for `|a| < 2q`.
+    #[inline(always)]
+    fn is_multiple(self, a: Self::Vector, m: Modulo<Self>) -> Self::Vector {
+        self.add(self.equal(a, self.splat(0)), self.equal(self.abs(a), m.q))
     }
 
     /// `a − b·c mod 2¹⁶`, the last step of a Barrett reduction.
@@ -138,8 +138,8 @@ pub(crate) trait Lanes: Token {
 pub(crate) struct Modulo<S: Lanes> {
     pub(crate) q: S::Vector,
     inverse: S::Vector,
-    fine: S::Vector,
-    coarse: S::Vector,
+    pub(super) fine: S::Vector,
+    pub(super) coarse: S::Vector,
 }
 
 impl<S: Lanes> Modulo<S> {

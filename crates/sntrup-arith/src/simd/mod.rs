@@ -10,12 +10,16 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(test)]
+mod interval;
 mod lanes;
 mod portable;
 mod words;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+#[cfg(test)]
+pub(crate) use interval::{Interval, Range};
 pub(crate) use lanes::{Factor, Lanes, Modulo};
 pub(crate) use portable::Portable;
 pub(crate) use words::{Longs, Words};
