@@ -12,8 +12,12 @@ extern crate std;
 
 mod batch;
 mod error;
+#[cfg(feature = "std")]
+mod pool;
 
 pub use batch::generate;
 #[doc(hidden)]
 pub use batch::generate_on;
 pub use error::Error;
+#[cfg(feature = "std")]
+pub use pool::Pool;
