@@ -1,0 +1,114 @@
+//! The tables of the OpenSSLNTRU paper: ring arithmetic, the KEM, and batches of 1 to 128 keys.
+//!
+//! ```text
+//! cargo bench --bench paper               # everything, in about three minutes
+//! cargo bench --bench paper -- sntrup761  # the names that match
+//! ```
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use chacha20::ChaCha12Rng;
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
+use rand_core::{Rng, SeedableRng};
+use sntrup_arith::{Backend, R3, Ring, Rq};
+use sntrup_kem::{DecapsulationKey, ParameterSet};
+
+fn main() {
+    // Constant-time code needs few samples, and there are about two hundred figures to take.
+    let mut criterion = Criterion::default()
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_millis(600))
+        .sample_size(20)
+        .nresamples(10_000)
+        .configure_from_args();
+    let c = &mut criterion;
+    tables::<sntrup_arith::Ring653, sntrup_kem::Sntrup653>(c);
+    tables::<sntrup_arith::Ring761, sntrup_kem::Sntrup761>(c);
+    tables::<sntrup_arith::Ring857, sntrup_kem::Sntrup857>(c);
+    tables::<sntrup_arith::Ring953, sntrup_kem::Sntrup953>(c);
+    tables::<sntrup_arith::Ring1013, sntrup_kem::Sntrup1013>(c);
+    tables::<sntrup_arith::Ring1277, sntrup_kem::Sntrup1277>(c);
+    criterion.final_summary();
+}
+
+fn tables<R: Ring, P: ParameterSet>(criterion: &mut Criterion) {
+    let rng = &mut ChaCha12Rng::seed_from_u64(0);
+    small_ring::<R>(Table::new(criterion, P::NAME, "r3"), rng);
+    big_ring::<R>(Table::new(criterion, P::NAME, "rq"), rng);
+    kem::<P>(Table::new(criterion, P::NAME, "kem"), rng);
+    batches::<P>(Table::new(criterion, P::NAME, "batch"), rng);
+}
+
+fn small_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
+    let [a, b] = &[small::<R>(rng), small(rng)];
+    table.row("mul", |backend| a.mul(backend, b));
+    table.row("invert", |backend| a.invert(backend));
+    table.row("is_invertible", |backend| a.is_invertible(backend));
+}
+
+fn big_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
+    let [a, b] = &[big::<R>(rng), big(rng)];
+    table.row("mul", |backend| a.mul(backend, b));
+    table.row("invert", |backend| a.invert(backend));
+}
+
+fn kem<P: ParameterSet>(mut table: Table, rng: &mut ChaCha12Rng) {
+    let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
+    let ek = dk.encapsulation_key();
+    let (ct, _) = ek.encapsulate_secret(rng).unwrap();
+    table.row("generate", |backend| {
+        DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap()
+    });
+    table.row("encapsulate", |backend| {
+        ek.encapsulate_secret_on(backend, rng).unwrap()
+    });
+    table.row("decapsulate", |backend| {
+        dk.decapsulate_secret_on(backend, &ct).unwrap()
+    });
+}
+
+/// The time is that of a whole batch on the fastest back end, and the throughput is in keys.
+fn batches<P: ParameterSet>(Table(mut group): Table, rng: &mut ChaCha12Rng) {
+    for n in [1, 2, 4, 8, 16, 32, 64, 128] {
+        group.throughput(Throughput::Elements(n as u64));
+        group.bench_function(BenchmarkId::from_parameter(n), |bencher| {
+            bencher.iter(|| sntrup_batch::generate::<P>(n, rng).unwrap());
+        });
+    }
+}
+
+struct Table<'a>(BenchmarkGroup<'a, WallTime>);
+
+impl<'a> Table<'a> {
+    fn new(criterion: &'a mut Criterion, set: &str, title: &str) -> Self {
+        let mut group = criterion.benchmark_group(format!("{set}/{title}"));
+        group.sampling_mode(SamplingMode::Flat);
+        Self(group)
+    }
+
+    /// Times `operation` on each back end.
+    fn row<T>(&mut self, name: &str, mut operation: impl FnMut(Backend) -> T) {
+        for backend in Backend::available() {
+            self.0
+                .bench_function(BenchmarkId::new(name, backend), |bencher| {
+                    bencher.iter(|| black_box(&mut operation)(backend));
+                });
+        }
+    }
+}
+
+fn small<R: Ring>(rng: &mut ChaCha12Rng) -> R3<R> {
+    R3::from_coefficients(&centred(R::P, 3, rng)).unwrap()
+}
+
+fn big<R: Ring>(rng: &mut ChaCha12Rng) -> Rq<R> {
+    Rq::from_coefficients(&centred(R::P, R::Q, rng)).unwrap()
+}
+
+fn centred(len: usize, modulus: i16, rng: &mut ChaCha12Rng) -> Vec<i16> {
+    (0..len)
+        .map(|_| (rng.next_u32() % modulus as u32) as i16 - modulus / 2)
+        .collect()
+}
