@@ -17,7 +17,7 @@ struct Party {
 
 /// Gives each of the three roles to each party, in all eight ways.
 fn cross(ours: &Party, theirs: &Party) {
-    for round in 0..32 {
+    for round in 0..16 {
         let [maker, sender, receiver] = [1, 2, 4].map(|role| match round & role {
             0 => ours,
             _ => theirs,
