@@ -85,9 +85,11 @@ fn compress<S: Longs>(s: S, state: &mut [S::Longs; 8], w: &mut [[u64; 4]; 16]) {
             }
             let choice = s.xor64(g, s.and64(e, s.xor64(f, g)));
             let majority = s.xor64(b, s.and64(s.xor64(a, b), s.xor64(b, c)));
-            let input = s.add64(h, s.add64(word, s.load64(&[constants[I]; 4])));
-            let t1 = s.add64(s.add64(input, choice), big_sigma(s, e, [14, 18, 41]));
-            let t2 = s.add64(majority, big_sigma(s, a, [28, 34, 39]));
+            // The sigmas take longest, so they are added last.
+            let input = s.finish64(s.add64(h, s.add64(word, s.load64(&[constants[I]; 4]))));
+            let t1 = s.add64(s.finish64(s.add64(input, choice)), big_sigma(s, e, [14, 18, 41]));
+            let t1 = s.finish64(t1);
+            let t2 = s.finish64(s.add64(majority, big_sigma(s, a, [28, 34, 39])));
             [a, b, c, d, e, f, g, h] = [s.add64(t1, t2), a, b, c, s.add64(d, t1), e, f, g];
         });
     }

@@ -2,4 +2,6 @@
 
 pub(crate) mod radix;
 pub(crate) mod sort;
+#[cfg(test)]
+mod tests;
 pub(crate) mod trits;

@@ -28,39 +28,62 @@ pub(crate) struct Radix {
 #[derive(Clone, Copy)]
 struct Pass {
     digits: usize,
-    /// The bound of every digit but the last, and the last one's.
-    bounds: [Divisor; 2],
-    /// Bytes written for a pair without the last digit, and for the pair with it.
-    shed: [usize; 2],
     /// Where the pass's bytes start.
     start: usize,
+    /// Splits a pair without the last digit.
+    pair: Divisor,
+    /// Splits the last digit's pair, if it has one.
+    last_pair: Divisor,
+    /// Reduces the last digit.
+    last: Divisor,
 }
 
-/// Divides numbers below 2²⁹ by multiplying.
+/// Divides a digit with `shed` bytes below it by `bound`, in 16-bit arithmetic.
 #[derive(Clone, Copy)]
 struct Divisor {
-    value: u32,
-    reciprocal: u32,
-    shift: u32,
+    bound: u16,
+    shed: usize,
+    /// `256^shed / bound`, before and after the point.
+    whole: u16,
+    fraction: u16,
+    /// `1 / bound`, after the point.
+    reciprocal: u16,
 }
 
 impl Divisor {
-    const fn new(value: u32) -> Self {
-        let shift = 30 + value.ilog2();
-        let reciprocal = (1u64 << shift).div_ceil(value as u64) as u32;
+    const fn new(bound: u32, shed: usize) -> Self {
+        assert!(bound > 1 && bound < LIMIT && shed <= 2);
+        let ratio = (1 << (16 + 8 * shed)) / bound as u64;
         Self {
-            value,
-            reciprocal,
-            shift,
+            bound: bound as u16,
+            shed,
+            whole: (ratio >> 16) as u16,
+            fraction: ratio as u16,
+            reciprocal: ((1 << 16) / bound) as u16,
         }
     }
 
-    /// The quotient and the remainder.
+    /// The remainder and the quotient, which is below 2¹⁶. `digit` is below [`LIMIT`].
     #[inline(always)]
-    fn divide(self, n: u32) -> (u32, u32) {
-        let quotient = ((u64::from(n) * u64::from(self.reciprocal)) >> self.shift) as u32;
-        (quotient, n.wrapping_sub(quotient.wrapping_mul(self.value)))
+    fn divide(self, digit: u16, bytes: u16, shed: usize) -> [u16; 2] {
+        // Truncation loses less than 4 from the quotient, so the remainder fits 16 bits.
+        let mut quotient = (digit.wrapping_mul(self.whole))
+            .wrapping_add(mul_high(digit, self.fraction))
+            .wrapping_add(mul_high(bytes, self.reciprocal));
+        let low_half = (u32::from(digit) << (8 * shed)) as u16 | bytes;
+        let mut remainder = low_half.wrapping_sub(quotient.wrapping_mul(self.bound));
+        for times in [2, 1] {
+            let less = remainder.min(remainder.wrapping_sub(self.bound.wrapping_mul(times)));
+            quotient = quotient.wrapping_add(if less == remainder { 0 } else { times });
+            remainder = less;
+        }
+        [remainder, quotient]
     }
+}
+
+#[inline(always)]
+fn mul_high(a: u16, b: u16) -> u16 {
+    (u32::from(a).wrapping_mul(b.into()) >> 16) as u16
 }
 
 /// Sheds bytes from `bound` until it is below `limit`. Returns what is left and their number.
@@ -78,27 +101,28 @@ impl Radix {
         let q = q as u16;
         let first = q.div_ceil(step) as u32;
         let (mut digits, mut bound, mut last) = (p, first, first);
-        let unused = Pass {
-            digits: 0,
-            bounds: [Divisor::new(1); 2],
-            shed: [0; 2],
+        let any = Divisor::new(first, 0);
+        let mut passes = [Pass {
+            digits,
             start: 0,
-        };
-        let (mut passes, mut count, mut start) = ([unused; 11], 0, 0);
+            pair: any,
+            last_pair: any,
+            last: any,
+        }; 11];
+        let (mut count, mut start) = (0, 0);
         while digits > 1 {
-            let bounds = [Divisor::new(bound), Divisor::new(last)];
             let (next, bytes) = shed(bound * bound, LIMIT);
-            let paired = digits.is_multiple_of(2);
-            let (next_last, last_bytes) = if paired {
+            let (next_last, last_bytes) = if digits.is_multiple_of(2) {
                 shed(bound * last, LIMIT)
             } else {
                 (last, 0)
             };
             passes[count] = Pass {
                 digits,
-                bounds,
-                shed: [bytes, last_bytes],
                 start,
+                pair: Divisor::new(bound, bytes),
+                last_pair: Divisor::new(bound, last_bytes),
+                last: Divisor::new(last, 0),
             };
             start += (digits - 1) / 2 * bytes + last_bytes;
             (digits, bound, last, count) = (digits.div_ceil(2), next, next_last, count + 1);
@@ -110,7 +134,7 @@ impl Radix {
             offset: q / 2,
             passes,
             count,
-            top: (Divisor::new(last), start),
+            top: (Divisor::new(last, 0), start),
             len,
         }
     }
@@ -126,7 +150,7 @@ impl Pass {
     /// Where the bytes of the last digit's pair start.
     #[inline(always)]
     fn tail(&self) -> usize {
-        self.start + self.pairs() * self.shed[0]
+        self.start + self.pairs() * self.pair.shed
     }
 }
 
@@ -138,26 +162,26 @@ pub(crate) fn encode<S: Token>(s: S, radix: &Radix, poly: &[Row], out: &mut [u8]
         for (digit, coefficient) in digits.iter_mut().zip(poly.as_flattened()) {
             let raised = coefficient.cast_unsigned().wrapping_add(radix.offset);
             // Multiplying by ⌈2¹⁶/3⌉ divides numbers below 2¹⁵ exactly.
-            let third = (u32::from(raised.wrapping_add(1)).wrapping_mul(21846) >> 16) as u16;
+            let third = mul_high(raised.wrapping_add(1), 21846);
             *digit = if radix.step == 1 { raised } else { third };
         }
 
         for pass in &radix.passes[..radix.count] {
-            let (pairs, bound) = (pass.pairs(), pass.bounds[0].value);
+            let (pairs, bound) = (pass.pairs(), pass.pair.bound.into());
             let high = if pass.digits & 1 == 0 {
                 digits[2 * pairs + 1]
             } else {
                 0
             };
             let last = join(digits[2 * pairs], high, bound);
-            match pass.shed[0] {
+            match pass.pair.shed {
                 0 => join_pairs::<0>(bound, pairs, digits, &mut bytes[pass.start..]),
                 1 => join_pairs::<1>(bound, pairs, digits, &mut bytes[pass.start..]),
                 _ => join_pairs::<2>(bound, pairs, digits, &mut bytes[pass.start..]),
             }
             // Later passes overwrite whatever goes past this one's bytes.
             bytes[pass.tail()..][..4].copy_from_slice(&last.to_le_bytes());
-            digits[pairs] = (last >> (8 * pass.shed[1])) as u16;
+            digits[pairs] = (last >> (8 * pass.last_pair.shed)) as u16;
         }
         bytes[radix.top.1..][..2].copy_from_slice(&digits[0].to_le_bytes());
         out.copy_from_slice(&bytes[..radix.len]);
@@ -191,28 +215,33 @@ fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], b
 }
 
 /// Decodes any `radix.len` bytes to centred coefficients, with zeros after the `p`th.
+///
+/// The bytes are public: this compares them.
 pub(crate) fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], out: &mut [Row]) {
     pass!(s, {
         let Aligned(digits) = &mut Aligned([0u16; MAX_DIGITS]);
         let bytes = &mut [0; MAX_BYTES];
         bytes[..radix.len].copy_from_slice(encoded);
 
-        let (bound, start) = radix.top;
-        digits[0] = bound.divide(append(0, &bytes[start..], 2)).1 as u16;
+        let (top, start) = radix.top;
+        digits[0] = top.divide(0, read(&bytes[start..], 2), 2)[0];
         for pass in radix.passes[..radix.count].iter().rev() {
-            let (pairs, [bound, last_bound]) = (pass.pairs(), pass.bounds);
-            let last = append(digits[pairs], &bytes[pass.tail()..], pass.shed[1]);
-            match pass.shed[0] {
-                0 => split_pairs::<0>(bound, pairs, digits, &bytes[pass.start..]),
-                1 => split_pairs::<1>(bound, pairs, digits, &bytes[pass.start..]),
-                _ => split_pairs::<2>(bound, pairs, digits, &bytes[pass.start..]),
+            let pairs = pass.pairs();
+            let last = digits[pairs];
+            match pass.pair.shed {
+                0 => split_pairs::<0>(pass.pair, pairs, digits, &bytes[pass.start..]),
+                1 => split_pairs::<1>(pass.pair, pairs, digits, &bytes[pass.start..]),
+                _ => split_pairs::<2>(pass.pair, pairs, digits, &bytes[pass.start..]),
             }
             if pass.digits & 1 == 0 {
-                let (high, low) = bound.divide(last);
-                digits[2 * pairs] = low as u16;
-                digits[2 * pairs + 1] = last_bound.divide(high).1 as u16;
+                let shed = pass.last_pair.shed;
+                let [low, high] =
+                    pass.last_pair
+                        .divide(last, read(&bytes[pass.tail()..], shed), shed);
+                digits[2 * pairs] = low;
+                digits[2 * pairs + 1] = pass.last.divide(0, high, 2)[0];
             } else {
-                digits[2 * pairs] = last as u16;
+                digits[2 * pairs] = last;
             }
         }
 
@@ -227,34 +256,33 @@ pub(crate) fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], out: &mut [R
     });
 }
 
-/// `digit` with the first `count` of `bytes` below it, for a `count` up to 2.
+/// The first `count` of `bytes` as a number, for a `count` up to 2.
 #[inline(always)]
-fn append(digit: u16, bytes: &[u8], count: usize) -> u32 {
-    let low = u32::from(u16::from_le_bytes([bytes[0], bytes[1]])) & ((1 << (8 * count)) - 1);
-    (u32::from(digit) << (8 * count)) | low
+fn read(bytes: &[u8], count: usize) -> u16 {
+    match count {
+        0 => 0,
+        1 => bytes[0].into(),
+        _ => u16::from_le_bytes([bytes[0], bytes[1]]),
+    }
 }
 
 #[inline(always)]
-fn split_pairs<const SHED: usize>(bound: Divisor, pairs: usize, digits: &mut [u16], bytes: &[u8]) {
+fn split_pairs<const SHED: usize>(
+    divisor: Divisor,
+    pairs: usize,
+    digits: &mut [u16],
+    bytes: &[u8],
+) {
     // Going down, a group never overwrites digits that are still to be read.
     for group in (0..pairs.div_ceil(16)).rev() {
         let first = 16 * group;
         let (upper, bytes) = (&digits[first..][..16], &bytes[SHED * first..][..SHED * 16]);
-        let mut values = [0; 16];
-        for (i, value) in values.iter_mut().enumerate() {
-            let mut low = [0; 4];
-            low[..SHED].copy_from_slice(&bytes[SHED * i..][..SHED]);
-            *value = (u32::from(upper[i]) << (8 * SHED)) | u32::from_le_bytes(low);
-        }
-        for (pair, value) in digits[2 * first..][..32]
-            .as_chunks_mut()
-            .0
-            .iter_mut()
-            .zip(values)
-        {
+        let mut split = [[0; 2]; 16];
+        for (i, pair) in split.iter_mut().enumerate() {
+            let [low, high] = divisor.divide(upper[i], read(&bytes[SHED * i..], SHED), SHED);
             // The shed bytes can take the quotient past the bound, but never to twice the bound.
-            let (high, low) = bound.divide(value);
-            *pair = [low as u16, high.min(high.wrapping_sub(bound.value)) as u16];
+            *pair = [low, high.min(high.wrapping_sub(divisor.bound))];
         }
+        digits[2 * first..][..32].copy_from_slice(split.as_flattened());
     }
 }

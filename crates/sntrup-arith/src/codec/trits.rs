@@ -1,8 +1,8 @@
 //! Small coefficients, to and from bytes.
 //!
-//! The loops are plain Rust on fixed-size groups, which the compiler vectorises inside a pass.
+//! Most loops are plain Rust, which the compiler vectorises inside a pass.
 
-use crate::simd::{Row, Token, pass};
+use crate::simd::{Row, Token, Words, pass};
 
 /// Writes each small coefficient, plus one, to two bits. Unused bits are zero.
 pub(crate) fn pack<S: Token>(s: S, p: usize, poly: &[Row], out: &mut [u8]) {
@@ -25,28 +25,34 @@ pub(crate) fn clear_unused_bits(p: usize, packed: &mut [u8]) {
 }
 
 /// Undoes [`pack`]. A pair of bits equal to 3 gives the coefficient 2.
-pub(crate) fn unpack<S: Token>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
+pub(crate) fn unpack<S: Words>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
     pass!(s, {
         let (words, rest) = packed.as_chunks();
         for (row, word) in out.iter_mut().zip(words) {
-            *row = unpack_row(*word);
+            *row = unpack_row(s, *word);
         }
         if let Some(last) = out.get_mut(words.len()) {
             let mut word = [0; 4];
             word[..rest.len()].copy_from_slice(rest);
-            *last = unpack_row(word);
+            *last = unpack_row(s, word);
         }
         out.as_flattened_mut()[p..].fill(0);
     });
 }
 
 #[inline(always)]
-fn unpack_row([a, b, c, d]: [u8; 4]) -> Row {
-    let halves = [u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d])];
+fn unpack_row<S: Words>(s: S, bytes: [u8; 4]) -> Row {
+    let counts = s.load32(&[0, 4, 8, 12, 16, 20, 24, 28]);
+    let nibbles = s.shift_right32(s.splat32(u32::from_le_bytes(bytes)), counts);
+    let even = s.and32(nibbles, s.splat32(3));
+    let odd = s.and32(s.shift_left32(nibbles, s.splat32(14)), s.splat32(3 << 16));
+    // Subtracts 1 from each half. The top bits absorb the borrows.
+    let lowered = s.add32(s.or32(even, odd), s.splat32(0x7fff_7fff));
+    let mut words = [0; 8];
+    s.store32(&mut words, s.xor32(lowered, s.splat32(0x8000_8000)));
     let mut row = [0; 16];
-    for (i, lane) in row.iter_mut().enumerate() {
-        let digit = (halves[i >> 3] << (14 - 2 * (i & 7))) >> 14;
-        *lane = digit.cast_signed().wrapping_sub(1);
+    for (pair, word) in row.as_chunks_mut().0.iter_mut().zip(words) {
+        *pair = [word as i16, (word >> 16) as i16];
     }
     row
 }

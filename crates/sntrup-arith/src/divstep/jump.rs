@@ -1,4 +1,4 @@
-//! The matrix of a few hundred divsteps modulo `q`.
+//! The matrix of up to 128 divsteps modulo `q`.
 //!
 //! `n` steps depend only on the lowest `n` coefficients of `f` and `g`. Sixteen steps therefore run
 //! in registers, and their matrices are chained by schoolbook products.
@@ -9,10 +9,10 @@
 use crate::simd::{Factor, Lanes, Row, pass};
 use crate::toom::field::Field;
 use crate::toom::plan::Plan;
-use crate::toom::pointwise::convolve;
+use crate::toom::pointwise::{TimesX, matrix_product};
 
 /// Rows in each entry of a jump's matrix. Longer jumps spend more here and less in the caller.
-pub(super) const ROWS: usize = 12;
+pub(super) const ROWS: usize = 8;
 /// The most steps in a jump.
 pub(super) const STEPS: usize = 16 * ROWS;
 
@@ -117,11 +117,12 @@ fn advance<S: Lanes>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
+        let [[u, q], [v, r]] = hop;
         // Storing one row lower divides by x¹⁶.
         for i in 1..=rows.min(ROWS - 1) {
-            let [f, g] = product_row(field, hop, low, i + 1, [[1, 0], [1, 0]]);
-            s.store(&mut low[0][i], f);
-            s.store(&mut low[1][i], g);
+            let windows = [windows(low, i + 1)];
+            let [column] = matrix_product(field, windows, [[u, q], [v, r]], TimesX::FirstColumn);
+            store(field, column, low, i);
         }
     });
 }
@@ -131,44 +132,44 @@ fn extend<S: Lanes>(
     s: S,
     plan: &Plan,
     hop: &Hop<S::Lane>,
-    matrix: &mut [Column<S::Lane>; 2],
+    [left, right]: &mut [Column<S::Lane>; 2],
     done: usize,
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        for (column, hop_column) in matrix.iter_mut().zip(hop) {
-            if done == 0 {
-                for (entry, row) in column.iter_mut().zip(hop_column) {
-                    s.store(&mut entry[1], s.swap_pairs(s.load(row)));
-                }
-                continue;
+        let [[u, q], [v, r]] = hop;
+        if done == 0 {
+            for (entry, row) in left.iter_mut().chain(right).zip([u, q, v, r]) {
+                s.store(&mut entry[1], s.swap_pairs(s.load(row)));
             }
-            for i in (1..=(done + 1).min(ROWS)).rev() {
-                let [top, bottom] = product_row(field, hop, column, i, [[1, 1], [0, 0]]);
-                s.store(&mut column[0][i], top);
-                s.store(&mut column[1][i], bottom);
-            }
+            return;
+        }
+        for i in (1..=(done + 1).min(ROWS)).rev() {
+            let windows = [windows(left, i), windows(right, i)];
+            let columns = matrix_product(field, windows, [[u, q], [v, r]], TimesX::FirstTerm);
+            store(field, columns[0], left, i);
+            store(field, columns[1], right, i);
         }
     });
 }
 
-/// Row `i` of `hop · column / 2¹⁶`, settled, with each entry of `hop` times `x` to its shift.
+/// The windows that end with row `i`.
 #[inline(always)]
-fn product_row<S: Lanes>(
+fn windows<L>([top, bottom]: &Column<L>, i: usize) -> [&[Row<L>; 2]; 2] {
+    [
+        &top[i - 1..=i].as_chunks().0[0],
+        &bottom[i - 1..=i].as_chunks().0[0],
+    ]
+}
+
+#[inline(always)]
+fn store<S: Lanes>(
     field: Field<S>,
-    hop: &Hop<S::Lane>,
-    column: &Column<S::Lane>,
+    values: [S::Vector; 2],
+    column: &mut Column<S::Lane>,
     i: usize,
-    shifts: [[usize; 2]; 2],
-) -> [S::Vector; 2] {
-    let s = field.s;
-    let [[u, q], [v, r]] = hop;
-    let upper = &column[0][i - 1..=i].as_chunks().0[0];
-    let lower = &column[1][i - 1..=i].as_chunks().0[0];
-    let left = convolve(s, upper, [(u, shifts[0][0]), (q, shifts[0][1])]);
-    let right = convolve(s, lower, [(v, shifts[1][0]), (r, shifts[1][1])]);
-    field.settle([
-        s.reduce_wide(s.add_both(left[0], right[0]), field.m),
-        s.reduce_wide(s.add_both(left[1], right[1]), field.m),
-    ])
+) {
+    for (poly, value) in column.iter_mut().zip(field.settle(values)) {
+        field.s.store(&mut poly[i], value);
+    }
 }

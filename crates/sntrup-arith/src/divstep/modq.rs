@@ -8,7 +8,7 @@ use super::jump::{self, Column, Control, jump};
 use crate::simd::{Aligned, Factor, Lanes, Row, pass};
 use crate::toom::field::Field;
 use crate::toom::plan::{Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
-use crate::toom::pointwise::convolve;
+use crate::toom::pointwise::{TimesX, matrix_product};
 use crate::toom::{evaluate, interpolate};
 
 /// The constants that inversion needs beyond the multiplier's.
@@ -134,22 +134,22 @@ fn apply<S: Lanes>(
     matrix: [&[Row<S::Lane>]; 4],
     [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
 ) {
-    let matrix = matrix.map(|window| window.as_chunks::<2>().0);
+    let [a, c, b, d] = matrix.map(|window| window.as_chunks::<2>().0);
     pass!(s, {
         let field = Field::new(s, plan);
         let divisions = tables.division.as_flattened();
         for (i, (((f, g), v), r)) in f.iter_mut().zip(g).zip(v).zip(r).enumerate() {
-            let mut values = [s.splat(0); 4];
-            unroll!(ROW in 0, 2 => {
-                // The top row is stored divided by x.
-                let shift = 1 - ROW;
-                let left = convolve(s, &matrix[ROW][i], [(f, shift), (v, shift)]);
-                let right = convolve(s, &matrix[2 + ROW][i], [(g, shift), (r, shift)]);
-                let undivided = s.reduce_wide(s.add_both(left[0], right[0]), field.m);
-                values[ROW] = s.mul_mod(undivided, Factor::splat(s, &divisions[i]), field.m);
-                values[2 + ROW] = s.reduce_wide(s.add_both(left[1], right[1]), field.m);
-            });
-            for (row, value) in [f, g, v, r].into_iter().zip(field.settle(values)) {
+            let (windows, division) = ([[&a[i], &b[i]], [&c[i], &d[i]]], &divisions[i]);
+            let [top, bottom] = matrix_product(field, windows, [[f, v], [g, r]], TimesX::FirstRow);
+            // A Montgomery multiplication settles too.
+            let division = Factor::splat(s, division);
+            let values = [
+                s.mul_mod(top[0], division, field.m),
+                s.mul_mod(bottom[0], division, field.m),
+                s.reduce(top[1], field.m),
+                s.reduce(bottom[1], field.m),
+            ];
+            for (row, value) in [f, g, v, r].into_iter().zip(values) {
                 s.store(row, s.swap_pairs(value));
             }
         }

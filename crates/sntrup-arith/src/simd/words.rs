@@ -46,4 +46,10 @@ pub(crate) trait Longs: Token {
     fn shift_right64(self, a: Self::Longs, count: u32) -> Self::Longs;
     /// Rotates by a public count from 1 to 63.
     fn rotate_right64(self, a: Self::Longs, count: u32) -> Self::Longs;
+
+    /// Returns `a`. A back end may stop the compiler from regrouping its terms with later ones.
+    #[inline(always)]
+    fn finish64(self, a: Self::Longs) -> Self::Longs {
+        a
+    }
 }

@@ -6,8 +6,6 @@ use super::plan::Plan;
 use crate::simd::{Lanes, Row, pass};
 
 /// Multiplies at every point, and takes each coset through [`untwist`] while it is in registers.
-///
-/// The operands are settled, so a product is at most `q/2 + 16·(0.6·q)² / 2¹⁶` in size.
 pub(super) fn multiply<S: Lanes>(
     s: S,
     plan: &Plan,
@@ -23,32 +21,58 @@ pub(super) fn multiply<S: Lanes>(
         for ((windows, rows), (out, twiddles)) in operands.zip(outputs) {
             let mut values = [s.splat(0); 6];
             unroll!(J in 0, 6 => {
-                let [sums] = convolve(s, &windows[J], [(&rows[J], 0)]);
-                values[J] = s.reduce_wide(sums, field.m);
+                [[values[J]]] = matrix_product(field, [[&windows[J]]], [[&rows[J]]], TimesX::None);
             });
             untwist(field, values, twiddles, out);
         }
     });
 }
 
-/// For each `(row, shift)`, the upper row of `window · row · x^shift`, as even and odd sums.
+/// Which factors of a [`matrix_product`] are to be multiplied by `x`.
+#[derive(Clone, Copy)]
+pub(crate) enum TimesX {
+    None,
+    /// Those that make the first row of the result.
+    FirstRow,
+    /// Those that make the first column of the result.
+    FirstColumn,
+    /// Those that make the first term of each sum.
+    FirstTerm,
+}
+
+/// An `I × J` matrix of windows times a `J × K` matrix of rows, over 2¹⁶.
 ///
-/// `window` is read as 32 coefficients. Each `row` has its pairs exchanged, and `shift` is 0 or 1.
+/// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
+/// coefficients 16 to 31 of their product as polynomials. The operands are settled, so an entry of
+/// the result is at most `q/2 + 16J·(0.6·q)² / 2¹⁶` in size.
 #[inline(always)]
-pub(crate) fn convolve<S: Lanes, const N: usize>(
-    s: S,
-    window: &[Row<S::Lane>; 2],
-    rows: [(&Row<S::Lane>, usize); N],
-) -> [[S::Wide; 2]; N] {
-    let window = window.as_flattened();
-    let mut sums = [[s.dot_pairs(s.splat(0), s.splat(0)); 2]; N];
-    unroll!(PAIR in 0, 8 => {
-        for (sums, (row, shift)) in sums.iter_mut().zip(rows) {
-            let start = 15 - 2 * PAIR - shift;
-            let shifted = [s.load_at(window, start), s.load_at(window, start + 1)];
-            let products = s.dot_both(shifted, s.load_pair(&row.as_chunks().0[PAIR]));
-            *sums = if PAIR == 0 { products } else { s.add_both(*sums, products) };
+pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: usize>(
+    field: Field<S>,
+    windows: [[&[Row<S::Lane>; 2]; J]; I],
+    rows: [[&Row<S::Lane>; K]; J],
+    times_x: TimesX,
+) -> [[S::Vector; K]; I] {
+    let (s, zero) = (field.s, field.s.splat(0));
+    let mut sums = [[[s.dot_pairs(zero, zero); 2]; K]; I];
+    unroll!(PAIR in 0, 8 => for j in 0..J {
+        for i in 0..I {
+            for k in 0..K {
+                let shift = match times_x {
+                    TimesX::None => false,
+                    TimesX::FirstRow => i == 0,
+                    TimesX::FirstColumn => k == 0,
+                    TimesX::FirstTerm => j == 0,
+                };
+                let (window, start) = (windows[i][j].as_flattened(), 15 - 2 * PAIR - usize::from(shift));
+                let shifted = [s.load_at(window, start), s.load_at(window, start + 1)];
+                let products = s.dot_both(shifted, s.load_pair(&rows[j][k].as_chunks().0[PAIR]));
+                sums[i][k] = if PAIR + j == 0 { products } else { s.add_both(sums[i][k], products) };
+            }
         }
     });
-    sums
+    let mut out = [[zero; K]; I];
+    for (out, sums) in out.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+        *out = s.reduce_wide(*sums, field.m);
+    }
+    out
 }

@@ -1,6 +1,6 @@
 use core::arch::x86_64::*;
 
-use super::Avx2;
+use super::{Avx2, opaque};
 use crate::simd::{Lanes, Row};
 
 /// The odd lanes of each half, as a blend immediate.
@@ -22,7 +22,6 @@ impl Lanes for Avx2 {
         greater = _mm256_cmpgt_epi16;
         clear = _mm256_andnot_si256;
         dot_pairs = _mm256_madd_epi16;
-        add_wide = _mm256_add_epi32;
     }
 
     #[inline(always)]
@@ -92,7 +91,8 @@ impl Lanes for Avx2 {
     fn swap_pairs(self, a: __m256i) -> __m256i {
         intrinsics! {
             let order = _mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
-            _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(order))
+            // Given the order, the compiler prefers two slower shuffles.
+            _mm256_shuffle_epi8(a, opaque(_mm256_broadcastsi128_si256(order)))
         }
     }
 
@@ -102,6 +102,12 @@ impl Lanes for Avx2 {
             _mm256_blend_epi16::<ODD>(a, _mm256_slli_epi32::<16>(b)),
             _mm256_blend_epi16::<ODD>(_mm256_srli_epi32::<16>(a), b),
         ])
+    }
+
+    #[inline(always)]
+    fn add_wide(self, a: __m256i, b: __m256i) -> __m256i {
+        // Left to regroup long sums, the compiler runs out of registers.
+        intrinsics!(opaque(_mm256_add_epi32(a, b)))
     }
 
     #[inline(always)]

@@ -23,6 +23,7 @@ macro_rules! binary {
 mod lanes;
 mod words;
 
+use core::arch::asm;
 use core::arch::x86_64::{__m256i, _mm256_loadu_si256, _mm256_storeu_si256};
 
 use super::Token;
@@ -56,6 +57,15 @@ impl Avx2 {
         // SAFETY: `self` proves AVX2. The target is 32 bytes for which any value is valid.
         unsafe { _mm256_storeu_si256(core::ptr::from_mut(target).cast(), a) }
     }
+}
+
+/// Returns `a`, and hides from the optimiser where it came from.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the template is a comment, so nothing runs.
+    unsafe { asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags)) };
+    a
 }
 
 impl Token for Avx2 {

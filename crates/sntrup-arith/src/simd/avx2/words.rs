@@ -1,6 +1,6 @@
 use core::arch::x86_64::*;
 
-use super::Avx2;
+use super::{Avx2, opaque};
 use crate::simd::{Longs, Words};
 
 impl Words for Avx2 {
@@ -61,6 +61,11 @@ impl Longs for Avx2 {
     #[inline(always)]
     fn store64(self, words: &mut [u64; 4], a: __m256i) {
         self.write(words, a);
+    }
+
+    #[inline(always)]
+    fn finish64(self, a: __m256i) -> __m256i {
+        intrinsics!(opaque(a))
     }
 
     #[inline(always)]
