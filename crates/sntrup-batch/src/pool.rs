@@ -9,7 +9,6 @@ use std::vec::Vec;
 use chacha20::ChaCha12Rng;
 use getrandom::SysRng;
 use rand_core::SeedableRng;
-use sntrup_arith::internal::with_clean_stack;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 use zeroize::optimization_barrier;
 
@@ -95,7 +94,7 @@ impl<P: ParameterSet> fmt::Debug for Pool<P> {
 /// No generator outlives its batch, so there is none to leak or to inherit.
 fn fresh_batch<P: ParameterSet>() -> Result<Vec<DecapsulationKey<P>>, Error> {
     // `generate` wipes its own stack. This sweep is for the copies of the seed above that.
-    with_clean_stack::<{ 4 << 10 }, _>(|| {
+    P::wiping_generation_stack(|| {
         let seeded = ChaCha12Rng::try_from_rng(&mut SysRng);
         generate(
             BATCH,
