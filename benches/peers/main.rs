@@ -7,7 +7,8 @@
 //! ```
 //!
 //! `SNTRUP_PEER_LIBRARY` may name a shared object with libsntrup761's interface, the fastest peer
-//! known. It then joins the sntrup761 races.
+//! known. It then joins the sntrup761 races. The other sets meet only the two crates, so a target
+//! against "the fastest of these" is easier there than one against the designers' latest code.
 //!
 //! Every contender does the same work, from the same bytes, and drops its keys inside the timing.
 //! We and `sntrup` draw from ChaCha12. The others take no generator and use their own.
