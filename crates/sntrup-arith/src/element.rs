@@ -8,6 +8,7 @@ use crate::Backend;
 use crate::internal::{self, Multiplier, Spectrum};
 use crate::ring::{Ring, Rows};
 use crate::simd::Row;
+use crate::toom::Reduction;
 use crate::wipe::{wipe, with_clean_stack};
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.
@@ -56,7 +57,7 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 macro_rules! element {
-    ($name:ident, $limit:expr, $small:literal) => {
+    ($name:ident, $limit:expr, $reduction:ident) => {
         impl<R: Ring> $name<R> {
             /// The zero element.
             pub const fn zero() -> Self {
@@ -92,7 +93,7 @@ macro_rules! element {
         }
 
         impl<R: Ring> Element<R> for $name<R> {
-            const SMALL: bool = $small;
+            const REDUCTION: Reduction = Reduction::$reduction;
 
             fn storage(&self) -> &R::Coefficients {
                 &self.0
@@ -131,8 +132,8 @@ macro_rules! element {
     };
 }
 
-element!(Rq, R::Q >> 1, false);
-element!(R3, 1, true);
+element!(Rq, R::Q >> 1, ModQ);
+element!(R3, 1, Mod3);
 
 /// Covers the stack of any one operation below, in the largest ring.
 const STACK: usize = 56 << 10;
@@ -192,8 +193,8 @@ fn product<R: Ring, E: Element<R> + Default>(backend: Backend, a: &E, b: &E) -> 
 
 /// [`Rq`] or [`R3`].
 pub trait Element<R: Ring> {
-    /// Whether this is [`R3`].
-    const SMALL: bool;
+    /// What makes a product an element of this ring.
+    const REDUCTION: Reduction;
     /// The stored rows.
     fn storage(&self) -> &R::Coefficients;
     /// The stored rows.

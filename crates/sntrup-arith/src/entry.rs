@@ -24,11 +24,16 @@ macro_rules! entries {
     )*};
 }
 
+/// A window, and the spectra to multiply by it.
+type Operands<'a, const N: usize> = (&'a [Row], [&'a [Row]; N]);
+
 entries! {
     spectrum(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::spectrum;
     window(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::window;
     window_to_spectrum(window: &[Row], out: &mut [Row]) = evaluate::window_to_spectrum;
-    multiply(plan: &Plan, operands: (&[Row], &[Row]), work: &mut [Row], by: Reduction, out: &mut [Row])
+    multiply(plan: &Plan, operands: Operands<1>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 1])
+        = toom::multiply;
+    multiply_two(plan: &Plan, operands: Operands<2>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 2])
         = toom::multiply;
 
     invert_mod_q(tables: (&Plan, &modq::Tables), input: &[Row], scratch: &mut [Row], out: &mut [Row])

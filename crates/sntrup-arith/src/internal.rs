@@ -10,7 +10,6 @@ pub use crate::declassify::is_nonzero as declassify;
 use crate::element::Element;
 use crate::invertibility::Verdict;
 use crate::ring::Rows;
-use crate::toom::Reduction;
 use crate::wipe::wipe;
 pub use crate::wipe::with_clean_stack;
 use crate::{Backend, R3, Ring, Rq, entry};
@@ -79,13 +78,33 @@ impl<R: Ring> Multiplier<R> {
     /// operands is their product in R/3.
     pub fn multiply<E: Element<R>>(&mut self, spectrum: &Spectrum<R>, out: &mut E) {
         let (window, work) = self.rows.rows_mut().split_at_mut(Self::WINDOW);
-        let by = if E::SMALL {
-            Reduction::Mod3
-        } else {
-            Reduction::ModQ
-        };
-        let (operands, out) = ((&*window, spectrum.0.rows()), out.storage_mut().rows_mut());
-        entry::multiply(self.backend, &R::TABLES.plan, operands, work, by, out);
+        let (operands, out) = (
+            (&*window, [spectrum.0.rows()]),
+            [out.storage_mut().rows_mut()],
+        );
+        entry::multiply(
+            self.backend,
+            &R::TABLES.plan,
+            operands,
+            work,
+            E::REDUCTION,
+            out,
+        );
+    }
+
+    /// Two products, faster than one at a time.
+    pub fn multiply_two<E: Element<R>>(&mut self, spectra: [&Spectrum<R>; 2], out: [&mut E; 2]) {
+        let (window, work) = self.rows.rows_mut().split_at_mut(Self::WINDOW);
+        let operands = (&*window, spectra.map(|spectrum| spectrum.0.rows()));
+        let out = out.map(|out| out.storage_mut().rows_mut());
+        entry::multiply_two(
+            self.backend,
+            &R::TABLES.plan,
+            operands,
+            work,
+            E::REDUCTION,
+            out,
+        );
     }
 }
 

@@ -116,7 +116,7 @@ fn sample_and_multiply_g<P: ParameterSet>(
         let mut draft = Draft::of(backend, key);
         draft.sample(rng, &mut g, &mut three_f)?;
         multiplier.load(product);
-        multiplier.save(draft.spare());
+        draft.keep(&multiplier);
         multiplier.multiply(draft.numerator(), product);
     }
     Ok(())
@@ -134,8 +134,7 @@ fn recover_v<P: ParameterSet>(
     for key in keys[1..].iter_mut().rev() {
         let mut draft = Draft::of(backend, key);
         multiplier.load(inverse);
-        multiplier.multiply(draft.spare(), &mut v);
-        multiplier.multiply(draft.numerator(), inverse);
+        multiplier.multiply_two([draft.kept(), draft.numerator()], [&mut v, inverse]);
         draft.set_v(&v);
     }
     Draft::of(backend, &mut keys[0]).set_v(inverse);
@@ -154,9 +153,11 @@ fn multiply_3f<P: ParameterSet>(
     for key in keys {
         let mut draft = Draft::of(backend, key);
         multiplier.load(product);
-        multiplier.multiply(draft.numerator(), &mut numerator);
-        multiplier.multiply(draft.three_f(), product);
-        draft.numerator().evaluate(backend, &numerator);
+        multiplier.multiply_two(
+            [draft.numerator(), draft.three_f()],
+            [&mut numerator, product],
+        );
+        draft.set_numerator(&numerator);
     }
 }
 
@@ -169,13 +170,10 @@ fn recover_h<P: ParameterSet>(
 ) {
     let mut multiplier = Multiplier::new(backend);
     let mut h = Rq::zero();
-    for (i, key) in keys.iter_mut().enumerate().rev() {
+    for key in keys.iter_mut().rev() {
         let mut draft = Draft::of(backend, key);
         multiplier.load(inverse);
-        multiplier.multiply(draft.numerator(), &mut h);
-        if i > 0 {
-            multiplier.multiply(draft.three_f(), inverse);
-        }
+        multiplier.multiply_two([draft.numerator(), draft.three_f()], [&mut h, inverse]);
         draft.set_h(&h);
     }
 }

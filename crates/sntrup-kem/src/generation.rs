@@ -146,14 +146,24 @@ impl<'a, P: ParameterSet> Draft<'a, P> {
         &self.key.three_f
     }
 
-    /// The numerator of `h`, which starts as `g`. Free until [`set_h`](Self::set_h).
-    pub fn numerator(&mut self) -> &mut Spectrum<P::Ring> {
-        &mut self.key.public.h
+    /// The numerator of `h`, which starts as `g`.
+    pub fn numerator(&self) -> &Spectrum<P::Ring> {
+        &self.key.public.h
     }
 
-    /// Free until [`set_v`](Self::set_v).
-    pub fn spare(&mut self) -> &mut Spectrum<P::Ring> {
-        &mut self.key.v
+    /// Replaces the numerator.
+    pub fn set_numerator(&mut self, numerator: &Rq<P::Ring>) {
+        self.key.public.h.evaluate(self.backend, numerator);
+    }
+
+    /// What [`keep`](Self::keep) stored. It lasts until [`set_v`](Self::set_v).
+    pub fn kept(&self) -> &Spectrum<P::Ring> {
+        &self.key.v
+    }
+
+    /// Stores the polynomial that `multiplier` has loaded.
+    pub fn keep(&mut self, multiplier: &Multiplier<P::Ring>) {
+        multiplier.save(&mut self.key.v);
     }
 
     /// Stores `v = 1/g`.
@@ -165,7 +175,7 @@ impl<'a, P: ParameterSet> Draft<'a, P> {
     /// Stores `h = g/3f`.
     pub fn set_h(&mut self, h: &Rq<P::Ring>) {
         arith::encode(self.backend, h, &mut self.key.public.encoded);
-        self.key.public.h.evaluate(self.backend, h);
+        self.set_numerator(h);
     }
 
     /// Turns `1/3f` into `h`, and stores it. Outlined to share its stack with the inversion's.

@@ -53,26 +53,30 @@ macro_rules! with_pairs {
 use with_pairs;
 
 /// What a product's centred coefficients are reduced by.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reduction {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reduction {
     ModQ,
     /// Modulo `q` and then modulo 3.
     Mod3,
 }
 
-/// Multiplies in R/q. `work` has one row more than the spectrum.
+/// Multiplies one window by `N` spectra in R/q. Two at once share the window's loads.
 ///
-/// The output is centred, with zeros after its `p` coefficients.
-pub(crate) fn multiply<S: Lanes>(
+/// `work` has room for `N` spectra and one more row. Each output is centred, with zeros after its
+/// `p` coefficients.
+pub(crate) fn multiply<S: Lanes, const N: usize>(
     s: S,
     plan: &Plan,
-    (window, spectrum): (&[Row<S::Lane>], &[Row<S::Lane>]),
+    (window, spectra): (&[Row<S::Lane>], [&[Row<S::Lane>]; N]),
     work: &mut [Row<S::Lane>],
     reduction: Reduction,
-    out: &mut [Row<S::Lane>],
+    outputs: [&mut [Row<S::Lane>]; N],
 ) {
-    let product = &mut work[..spectrum.len()];
-    pointwise::multiply(s, plan, window, spectrum, product);
-    interpolate::combine_cosets(s, plan, &plan.product, product, usize::MAX);
-    interpolate::fold(s, plan, work, reduction, out);
+    let points = window.len() >> 1;
+    pointwise::multiply(s, plan, window, spectra, work);
+    for (i, out) in outputs.into_iter().enumerate() {
+        let product = &mut work[i * points..];
+        interpolate::combine_cosets(s, plan, &plan.product, &mut product[..points], usize::MAX);
+        interpolate::fold(s, plan, product, reduction, out);
+    }
 }
