@@ -17,13 +17,17 @@ mod entry;
 #[doc(hidden)]
 pub mod internal;
 mod invertibility;
+pub mod karatsuba;
 mod modulus;
+pub mod ntt;
 #[cfg(test)]
 mod overflow_proof;
 mod ring;
+pub mod schonhage;
 mod sha512x4;
 mod simd;
 mod toom;
+mod trinomial;
 mod wipe;
 
 pub use backend::Backend;

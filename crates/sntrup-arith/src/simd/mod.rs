@@ -11,17 +11,25 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(test)]
+mod byte_interval;
+mod bytes;
+#[cfg(test)]
 mod interval;
 mod lanes;
 mod portable;
+mod shuffle;
 mod words;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
 #[cfg(test)]
+pub(crate) use byte_interval::{ByteInterval, ByteRange};
+pub(crate) use bytes::{ByteRow, Bytes};
+#[cfg(test)]
 pub(crate) use interval::{Interval, Range};
 pub(crate) use lanes::{Factor, Lanes, Modulo};
 pub(crate) use portable::Portable;
+pub(crate) use shuffle::Shuffle;
 pub(crate) use words::{Longs, Words};
 
 /// Sixteen coefficients in memory.

@@ -20,7 +20,9 @@ macro_rules! binary {
     )*};
 }
 
+mod bytes;
 mod lanes;
+mod shuffle;
 mod words;
 
 use core::arch::asm;

@@ -28,7 +28,9 @@ macro_rules! binary {
     )*};
 }
 
+mod bytes;
 mod lanes;
+mod shuffle;
 mod words;
 
 use super::Token;
