@@ -27,6 +27,8 @@ pub mod schonhage;
 mod sha512x4;
 mod simd;
 mod toom;
+#[cfg(test)]
+mod transform_proof;
 mod trinomial;
 mod wipe;
 

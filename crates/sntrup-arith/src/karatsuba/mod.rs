@@ -62,27 +62,29 @@ const FRAMES: usize = 3 << 10;
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
     let mut product = R3::zero();
-    let (out, a, b) = (product.rows_mut(), a.rows(), b.rows());
-    if R::P <= Ring761::P {
-        with_clean_stack::<{ SHORT + FRAMES }, _>(|| {
-            mul_rows(backend, R::P, out, a, b, &mut Aligned([0; SHORT]).0);
-        });
-    } else {
-        with_clean_stack::<{ LONG + FRAMES }, _>(|| {
-            mul_rows(backend, R::P, out, a, b, &mut Aligned([0; LONG]).0);
-        });
-    }
+    mul_rows(backend, R::P, product.rows_mut(), a.rows(), b.rows());
     product
 }
 
-/// The zero bytes that [`mul_rows`] needs: two operands, their full product, and room to compute it.
+#[inline(never)]
+fn mul_rows(backend: Backend, p: usize, product: &mut [Row], a: &[Row], b: &[Row]) {
+    let mut run =
+        |scratch: &mut [u8]| dispatch!(backend, |s| mul_coefficients(s, p, product, a, b, scratch));
+    if p <= Ring761::P {
+        with_clean_stack::<{ SHORT + FRAMES }, _>(|| run(&mut Aligned([0; SHORT]).0));
+    } else {
+        with_clean_stack::<{ LONG + FRAMES }, _>(|| run(&mut Aligned([0; LONG]).0));
+    }
+}
+
+/// Two operands, their full product, and room to compute it.
 const fn scratch_length(p: usize) -> usize {
     2 * p.next_multiple_of(32) + five_way::product_length(p) + five_way::scratch_length(p)
 }
 
-#[inline(never)]
-fn mul_rows(
-    backend: Backend,
+/// Multiplies in R/3, in `scratch` that starts as zeros.
+fn mul_coefficients<S: Bytes<Byte = u8>>(
+    s: S,
     p: usize,
     product: &mut [Row],
     a: &[Row],
@@ -90,12 +92,10 @@ fn mul_rows(
     mut scratch: &mut [u8],
 ) {
     let [a_digits, b_digits] = carve(&mut scratch, p.next_multiple_of(32));
-    dispatch!(backend, |s| {
-        to_digits(s, a_digits, a.as_flattened());
-        to_digits(s, b_digits, b.as_flattened());
-        mul_digits(s, p, a_digits, b_digits, scratch);
-        from_digits(s, product.as_flattened_mut(), a_digits);
-    });
+    to_digits(s, a_digits, a.as_flattened());
+    to_digits(s, b_digits, b.as_flattened());
+    mul_digits(s, p, a_digits, b_digits, scratch);
+    from_digits(s, product.as_flattened_mut(), a_digits);
 }
 
 /// Multiplies `a` by `b` modulo `x^p − x − 1`. Both are `p` digits, then zeros to fill a row.

@@ -73,7 +73,7 @@ pub fn mul_small<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
 }
 
 /// The constants of one ring.
-struct Plan {
+pub(crate) struct Plan {
     p: usize,
     modulus: Modulus,
     /// `1/7681` modulo 10753.
@@ -83,7 +83,7 @@ struct Plan {
 }
 
 impl Plan {
-    const fn new(p: usize, q: i16) -> Self {
+    pub(crate) const fn new(p: usize, q: i16) -> Self {
         let (first, second, modulus) = (FIRST.modulus.q, &SECOND.modulus, Modulus::new(q));
         Self {
             p,
@@ -105,7 +105,7 @@ fn mul_small_rows(backend: Backend, p: usize, product: &mut [Row], a: &[Row], b:
 }
 
 /// Multiplies centred `a` by `small` in R/q. The product is centred.
-fn mul_lanes<S: Shuffle>(
+pub(crate) fn mul_lanes<S: Shuffle>(
     s: S,
     plan: &Plan,
     product: &mut [Row<S::Lane>],
@@ -131,7 +131,7 @@ fn mul_lanes<S: Shuffle>(
 }
 
 /// Multiplies in R/3. The operands and the product are small.
-fn mul_small_lanes<S: Shuffle>(
+pub(crate) fn mul_small_lanes<S: Shuffle>(
     s: S,
     p: usize,
     product: &mut [Row<S::Lane>],

@@ -73,7 +73,7 @@ pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, b: &Rq<R>) -> Rq<R> {
 type Piece<L> = [Row<L>; 4];
 
 /// The constants of one ring.
-struct Plan {
+pub(crate) struct Plan {
     p: usize,
     modulus: Modulus,
     n: usize,
@@ -84,7 +84,7 @@ struct Plan {
 }
 
 impl Plan {
-    const fn new(p: usize, q: i16) -> Self {
+    pub(crate) const fn new(p: usize, q: i16) -> Self {
         let (n, m) = match p.div_ceil(32) {
             ..=24 => (32, 16),
             25..=32 => (32, 32),
@@ -114,7 +114,7 @@ fn mul_rows(backend: Backend, plan: &Plan, product: &mut [Row], a: &[Row], b: &[
 }
 
 /// Multiplies in R/q. The operands and the product are centred.
-fn mul_lanes<S: Shuffle>(
+pub(crate) fn mul_lanes<S: Shuffle>(
     s: S,
     plan: &Plan,
     product: &mut [Row<S::Lane>],

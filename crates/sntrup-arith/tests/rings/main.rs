@@ -19,5 +19,6 @@ macro_rules! for_each_ring {
 
 mod construction;
 mod inputs;
+mod inversion;
 mod multiplication;
 mod oracle;

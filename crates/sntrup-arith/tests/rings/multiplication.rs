@@ -6,7 +6,22 @@ use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 use crate::inputs::{check, extremes, polynomial};
 use crate::oracle;
 
-for_each_ring!(by_karatsuba, by_schonhage, by_ntt, by_small_ntt);
+for_each_ring!(
+    in_r3,
+    in_rq,
+    by_karatsuba,
+    by_schonhage,
+    by_ntt,
+    by_small_ntt
+);
+
+fn in_r3<R: Ring>() {
+    check_in_r3::<R>(|backend, a, b| a.mul(backend, b));
+}
+
+fn in_rq<R: Ring>() {
+    check_in_rq::<R>(|backend, a, b| a.mul(backend, b));
+}
 
 fn by_karatsuba<R: Ring>() {
     check_in_r3::<R>(karatsuba::mul);
@@ -33,7 +48,7 @@ fn check_in_r3<R: Ring>(mul: fn(Backend, &R3<R>, &R3<R>) -> R3<R>) {
     check_products(R::P, 3, 3, |backend, a, b| {
         let (a, b) = (R3::from_coefficients(a)?, R3::from_coefficients(b)?);
         let once = mul(backend, &a, &b);
-        let twice = mul(backend, &once, &b);
+        let twice = ntt::mul_small(backend, &once, &b);
         Ok([once, twice].map(|c| c.coefficients().to_vec()))
     });
 }
@@ -42,14 +57,15 @@ fn check_in_rq<R: Ring>(mul: fn(Backend, &Rq<R>, &Rq<R>) -> Rq<R>) {
     check_products(R::P, R::Q, R::Q, |backend, a, b| {
         let (a, b) = (Rq::from_coefficients(a)?, Rq::from_coefficients(b)?);
         let once = mul(backend, &a, &b);
-        let twice = mul(backend, &once, &b);
+        let twice = schonhage::mul(backend, &once, &b);
         Ok([once, twice].map(|c| c.coefficients().to_vec()))
     });
 }
 
 /// Checks that `mul` gives `ab` and `ab²` modulo `modulus`, for `b` centred modulo `b_modulus`.
 ///
-/// The second product shows whether the first left anything after its `p` coefficients.
+/// The second product is by a multiplier that reads whole rows. It shows whether the first left
+/// anything after its `p` coefficients.
 fn check_products(
     p: usize,
     modulus: i16,
