@@ -6,7 +6,7 @@
 //!
 //! **Integers.** With `x = 256`, four digits make a 32-bit integer. A coefficient of the product
 //! of two such polynomials is at most 16, so nothing carries and one integer multiplication
-//! computes it. Sixteen of those make a 16×16 product, and a vector holds two of these side by side.
+//! computes it. Sixteen of those make a 16×16 product, and a vector computes two at once.
 //!
 //! **Karatsuba.** Three products of half the length replace four:
 //!
@@ -57,7 +57,7 @@ const SHORT: usize = scratch_length(Ring761::P);
 const LONG: usize = scratch_length(Ring1277::P);
 
 /// Covers the stack that is used besides the scratch space.
-const FRAMES: usize = 3 << 10;
+const FRAMES: usize = 8 << 10;
 
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {

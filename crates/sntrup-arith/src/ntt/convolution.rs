@@ -1,7 +1,7 @@
 //! A product modulo one prime, by a cyclic convolution of length `512K`.
 
 use super::good;
-use super::transform::{self, Blocks, Prime};
+use super::transform::{self, Prime};
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
 use crate::trinomial::reduce_product;
 
@@ -40,8 +40,8 @@ fn convolve<S: Shuffle, const K: usize>(
     b: &[Row<S::Lane>],
 ) {
     let modulus = &prime.modulus;
-    let [a_blocks, b_blocks]: &mut [Blocks<_, K>; 2] =
-        &mut Aligned([[[[0.into(); 16]; K]; 32]; 2]).0;
+    let a_blocks = &mut Aligned([[[0.into(); 16]; K]; 32]).0;
+    let b_blocks = &mut Aligned([[[0.into(); 16]; K]; 32]).0;
     for (blocks, rows) in [(&mut *a_blocks, a), (&mut *b_blocks, b)] {
         if is_good(K) {
             good::permute(s, blocks, rows);
@@ -51,7 +51,8 @@ fn convolve<S: Shuffle, const K: usize>(
         transform::forward(s, blocks, &prime.forward.outer, modulus);
     }
 
-    let [a_at, b_at] = &mut Aligned([[[[0.into(); 16]; K]; 16]; 2]).0;
+    let a_at = &mut Aligned([[[0.into(); 16]; K]; 16]).0;
+    let b_at = &mut Aligned([[[0.into(); 16]; K]; 16]).0;
     let groups = a_blocks
         .as_chunks_mut()
         .0

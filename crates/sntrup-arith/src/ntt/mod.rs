@@ -14,8 +14,8 @@
 //! 512 products modulo `zᵏ − 1`. For `k` = 4, `y` is `x⁴`, and the products are modulo `x⁴ − ζ` for
 //! each root `ζ` of `y⁵¹² − 1`.
 //!
-//! **The two residues.** The integer with centred residues `u` and `v` is `u + 7681·t`, where `t` is
-//! the centred residue of `(v − u)/7681` modulo 10753. That sum is only formed modulo `q`.
+//! **The two residues.** The integer with centred residues `u` and `v` is `u + 7681·t`, where `t`
+//! is the centred residue of `(v − u)/7681` modulo 10753. That sum is only formed modulo `q`.
 //!
 //! # Example
 //!
@@ -53,7 +53,7 @@ static SECOND: Prime = Prime::new(10753);
 const MAX_ROWS: usize = 80;
 
 /// Covers the stack that [`mul_rows`] and [`mul_small_rows`] use.
-const STACK: usize = 20 << 10;
+const STACK: usize = 32 << 10;
 
 /// The product of `a` and `small` in R/q, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, small: &R3<R>) -> Rq<R> {

@@ -103,7 +103,7 @@ pub(super) fn forward<S: Lanes, const K: usize, const N: usize>(
 
 /// Undoes [`forward`], given the inverse roots, but multiplies by `N`.
 ///
-/// Sums are reduced in the even layers. Lanes that start centred are below 8000 after each of those.
+/// Sums are reduced in the even layers. After those, lanes that started centred are below 8000.
 pub(super) fn inverse<S: Lanes, const K: usize, const N: usize>(
     s: S,
     blocks: &mut [[Row<S::Lane>; K]; N],

@@ -10,13 +10,13 @@
 //! `K = (Z/q)[x]/(x⁶⁴ + 1)`, where `x` is a root of unity of order 128. The product is computed in
 //! `K[y]/((yⁿ + 1)(yᵐ − 1))`, which a transform splits into `n + m` copies of `K`:
 //!
-//! | `p`            | Pieces | `n` | `m` | Transform                |
-//! |----------------|--------|-----|-----|--------------------------|
+//! | `p`            | Pieces | `n` | `m` | Transform                 |
+//! |----------------|--------|-----|-----|---------------------------|
 //! | 653, 761       | ≤ 24   | 32  | 16  | size 64, truncated to 48  |
-//! | 857, 953, 1013 | ≤ 32   | 32  | 32  | size 64                  |
+//! | 857, 953, 1013 | ≤ 32   | 32  | 32  | size 64                   |
 //! | 1277           | 40     | 64  | 16  | size 128, truncated to 80 |
 //!
-//! Since `m` divides `n`, `yⁿ + 1` is 2 modulo `yᵐ − 1`. So the product with residues `u` and `v` is
+//! Since `m` divides `n`, `yⁿ + 1` is 2 modulo `yᵐ − 1`. The product with residues `u` and `v` is
 //!
 //! ```text
 //! u + (yⁿ + 1)·w,  where  w = (v − u)/2 mod yᵐ − 1.
@@ -56,8 +56,8 @@ use crate::{Backend, Ring, Rq};
 /// The largest `n + m`.
 const MAX_POINTS: usize = 80;
 
-/// Covers the stack that [`mul_rows`] uses.
-const STACK: usize = 40 << 10;
+/// Covers the stack that [`mul_rows`] uses at any optimisation level but 0.
+const STACK: usize = 44 << 10;
 
 /// The product of `a` and `b` in R/q, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, b: &Rq<R>) -> Rq<R> {
@@ -121,7 +121,8 @@ pub(crate) fn mul_lanes<S: Shuffle>(
     a: &[Row<S::Lane>],
     b: &[Row<S::Lane>],
 ) {
-    let [a_at, b_at] = &mut Aligned([[[[0.into(); 16]; 4]; MAX_POINTS]; 2]).0;
+    let a_at = &mut Aligned([[[0.into(); 16]; 4]; MAX_POINTS]).0;
+    let b_at = &mut Aligned([[[0.into(); 16]; 4]; MAX_POINTS]).0;
     let points = plan.n + plan.m;
     let (a_at, b_at) = (&mut a_at[..points], &mut b_at[..points]);
     evaluate(s, plan, a_at, a);

@@ -24,7 +24,8 @@ pub(super) fn mul_each<S: Shuffle>(
     b: &[Piece<S::Lane>],
     modulus: &Modulus,
 ) {
-    let [a_at, b_at] = &mut Aligned([[[[0.into(); 16]; 8]; 16]; 2]).0;
+    let a_at = &mut Aligned([[[0.into(); 16]; 8]; 16]).0;
+    let b_at = &mut Aligned([[[0.into(); 16]; 8]; 16]).0;
     for (a, b) in a.as_chunks_mut().0.iter_mut().zip(b.as_chunks().0) {
         evaluate(s, a_at, a, modulus);
         evaluate(s, b_at, b, modulus);

@@ -33,9 +33,13 @@ fn check_constructor(p: usize, max: i16, round_trip: fn(&[i16]) -> Result<Vec<i1
 
     for length in [0, p - 1, p + 1, p.next_multiple_of(16)] {
         let error = round_trip(&vec![0; length]).unwrap_err();
-        assert!(
-            matches!(error, Error::Length { expected, found, .. } if (expected, found) == (p, length))
-        );
+        let Error::Length {
+            expected, found, ..
+        } = error
+        else {
+            panic!("{error:?}")
+        };
+        assert_eq!((expected, found), (p, length));
         assert_eq!(
             error.to_string(),
             format!("expected {p} coefficients, found {length}")

@@ -64,7 +64,7 @@ pub fn gcd_mod_3(a: &[i16], b: &[i16]) -> Vec<i16> {
 /// The irreducible factors of `x^p − x − 1` over Z/3.
 ///
 /// `x^(3^d) − x` is the product of all irreducible polynomials whose degree divides `d`. No two
-/// factors have the same degree for any of the six `p`, so taking `d` upwards finds them one by one.
+/// factors have the same degree for any of the six `p`, so each `d` finds at most one.
 pub fn factors_mod_3(p: usize) -> Vec<Vec<i16>> {
     let mut rest = trinomial(p);
     let mut factors = Vec::new();
