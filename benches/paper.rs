@@ -12,7 +12,7 @@ use chacha20::ChaCha12Rng;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
 use rand_core::{Rng, SeedableRng};
-use sntrup_arith::{Backend, R3, Ring, Rq};
+use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 fn main() {
@@ -44,13 +44,18 @@ fn tables<R: Ring, P: ParameterSet>(criterion: &mut Criterion) {
 fn small_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
     let [a, b] = &[small::<R>(rng), small(rng)];
     table.row("mul", |backend| a.mul(backend, b));
+    table.row("mul_karatsuba", |backend| karatsuba::mul(backend, a, b));
+    table.row("mul_ntt", |backend| ntt::mul_small(backend, a, b));
     table.row("invert", |backend| a.invert(backend));
     table.row("is_invertible", |backend| a.is_invertible(backend));
 }
 
 fn big_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
     let [a, b] = &[big::<R>(rng), big(rng)];
+    let small = &small(rng);
     table.row("mul", |backend| a.mul(backend, b));
+    table.row("mul_schonhage", |backend| schonhage::mul(backend, a, b));
+    table.row("mul_ntt_by_small", |backend| ntt::mul(backend, a, small));
     table.row("invert", |backend| a.invert(backend));
 }
 
