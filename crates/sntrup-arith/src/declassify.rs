@@ -1,9 +1,35 @@
 //! The one way for a fact about a secret to become public.
 
-/// Whether `value` is nonzero, which the caller is allowed to branch on.
-///
-/// Every call says why the answer may be public.
+/// Every fact about a secret that may steer a branch, and why it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// Whether a polynomial is invertible in R/3. A `g` that is not gets discarded, and every `g`
+    /// that is kept gives the same answer.
+    Invertibility,
+    /// Whether an imported secret key has its digits in range. The caller is told, and every real
+    /// key gives the same answer.
+    KeyDigits,
+    /// Whether an imported secret key has the right weight, likewise.
+    KeyWeight,
+}
+
+/// Whether `value` is nonzero, which settles `fact`.
 #[inline]
-pub fn is_nonzero(value: i16) -> bool {
-    core::hint::black_box(value) != 0
+pub fn declassify(fact: Fact, value: i16) -> bool {
+    // The barrier keeps the optimiser from branching on the parts of `value` instead.
+    let nonzero = core::hint::black_box(value) != 0;
+    sntrup_declassify(fact, nonzero)
+}
+
+#[cfg(not(sntrup_valgrind))]
+#[inline(always)]
+fn sntrup_declassify(_: Fact, answer: bool) -> bool {
+    answer
+}
+
+// SAFETY: only the constant-time check sets this flag, and it defines the function so.
+#[cfg(sntrup_valgrind)]
+#[expect(unsafe_code, reason = "a hook that users' builds do not have")]
+unsafe extern "Rust" {
+    safe fn sntrup_declassify(fact: Fact, answer: bool) -> bool;
 }

@@ -12,7 +12,7 @@ use crate::invertibility::{self, Series, Verdict};
 use crate::sha512x4;
 use crate::simd::Row;
 use crate::toom::plan::Plan;
-use crate::toom::{self, Reduction, evaluate};
+use crate::toom::{self, Operands, Reduction, evaluate};
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`.
 macro_rules! entries {
@@ -24,16 +24,13 @@ macro_rules! entries {
     )*};
 }
 
-/// A window, and the spectra to multiply by it.
-type Operands<'a, const N: usize> = (&'a [Row], [&'a [Row]; N]);
-
 entries! {
     spectrum(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::spectrum;
     window(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::window;
     window_to_spectrum(window: &[Row], out: &mut [Row]) = evaluate::window_to_spectrum;
-    multiply(plan: &Plan, operands: Operands<1>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 1])
+    multiply(plan: &Plan, operands: Operands<i16, 1>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 1])
         = toom::multiply;
-    multiply_two(plan: &Plan, operands: Operands<2>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 2])
+    multiply_two(plan: &Plan, operands: Operands<i16, 2>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 2])
         = toom::multiply;
 
     invert_mod_q(tables: (&Plan, &modq::Tables), input: &[Row], scratch: &mut [Row], out: &mut [Row])

@@ -6,7 +6,7 @@
 
 use zeroize::Zeroize;
 
-pub use crate::declassify::is_nonzero as declassify;
+pub use crate::declassify::{Fact, declassify};
 use crate::element::Element;
 use crate::invertibility::Verdict;
 use crate::ring::Rows;
@@ -125,8 +125,10 @@ pub fn invert_mod_q<R: Ring>(backend: Backend, poly: &Rq<R>, out: &mut Rq<R>) {
 /// Inverts in R/3, and says whether that was possible.
 pub fn invert_mod_3<R: Ring>(backend: Backend, poly: &R3<R>, out: &mut R3<R>) -> bool {
     let out = out.rows_mut().as_flattened_mut();
-    // Public: a polynomial that is not invertible gets discarded.
-    !declassify((R::TABLES.invert_mod_3)(backend, poly.coefficients(), out))
+    !declassify(
+        Fact::Invertibility,
+        (R::TABLES.invert_mod_3)(backend, poly.coefficients(), out),
+    )
 }
 
 /// [`R3::is_invertible`].

@@ -1,4 +1,24 @@
-//! Constant-time arithmetic in the rings of Streamlined NTRU Prime.
+//! Constant-time arithmetic in the rings of Streamlined NTRU Prime, with no heap and no `std`.
+//!
+//! For key exchange, use `sntrup-kem`. This crate is for those who work with the polynomials:
+//! [`Rq`] and [`R3`] are the two rings of a parameter set, and a [`Backend`] says which vector
+//! instructions to use.
+//!
+//! ```
+//! use sntrup_arith::{Backend, Ring, Ring761, Rq};
+//!
+//! let backend = Backend::detect();
+//! let mut coefficients = [0; Ring761::P];
+//! coefficients[..3].copy_from_slice(&[5, -1, 2295]);
+//! let a = Rq::<Ring761>::from_coefficients(&coefficients)?;
+//!
+//! let one = a.mul(backend, &a.invert(backend));
+//! assert_eq!(one.coefficients()[..3], [1, 0, 0]);
+//! # Ok::<(), sntrup_arith::Error>(())
+//! ```
+//!
+//! The `mul` methods use the fastest multiplier. The modules [`karatsuba`], [`schonhage`] and
+//! [`ntt`] are those of "OpenSSLNTRU: Faster post-quantum TLS key exchange".
 
 #![no_std]
 
@@ -21,14 +41,12 @@ pub mod karatsuba;
 mod modulus;
 pub mod ntt;
 #[cfg(test)]
-mod overflow_proof;
+mod proof;
 mod ring;
 pub mod schonhage;
 mod sha512x4;
 mod simd;
 mod toom;
-#[cfg(test)]
-mod transform_proof;
 mod trinomial;
 mod wipe;
 

@@ -22,6 +22,7 @@ macro_rules! unroll {
         if const { $n < $end } {
             // Repeats past the end are dead, but are still checked for indices out of range.
             #[allow(unconditional_panic, arithmetic_overflow, clippy::out_of_bounds_indexing)]
+            #[allow(clippy::absurd_extreme_comparisons)]
             {
                 const $i: usize = $n;
                 $body;

@@ -19,6 +19,7 @@ pub trait Ring: Layout + Copy + Debug + Send + Sync + 'static {
 }
 
 /// What generic code needs to know of a ring, and users do not.
+#[doc(hidden)]
 pub trait Layout {
     /// `⌈p/16⌉` rows: one polynomial.
     type Coefficients: Rows;

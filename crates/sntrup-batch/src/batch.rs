@@ -65,9 +65,8 @@ pub fn generate_on<P: ParameterSet>(
         return Err(Error::TooManyKeys { requested: n });
     }
     while keys.len() < n {
-        // Even shares, so that a few keys too many do not pay for inversions of their own.
-        let (start, remaining) = (keys.len(), n - keys.len());
-        let share = remaining.div_ceil(remaining.div_ceil(MAX_SHARED));
+        let start = keys.len();
+        let share = (n - start).min(MAX_SHARED);
         keys.resize_with(start + share, Draft::blank);
         fill(backend, &mut keys[start..], rng)?;
     }

@@ -7,7 +7,7 @@ use kem::{
     Ciphertext, Decapsulate, Decapsulator, InvalidKey, Key, KeyExport, KeySizeUser, SharedKey,
     TryKeyInit,
 };
-use sntrup_arith::internal::{self as arith, Multiplier, Spectrum, declassify};
+use sntrup_arith::internal::{self as arith, Fact, Multiplier, Spectrum, declassify};
 use sntrup_arith::{Backend, R3, Ring, Rq};
 use zeroize::{Zeroize, ZeroizeOnDrop, zeroize_bytes};
 
@@ -111,13 +111,15 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         let [f, v, public, rho, stored_hash] =
             lengths.map(|len| bytes.split_off(..len).unwrap_or(&[]));
 
-        // Public: the caller learns each verdict, and for a real key they never vary.
-        if declassify(stray_bits::<P>(f) | stray_bits::<P>(v)) {
+        if declassify(Fact::KeyDigits, stray_bits::<P>(f) | stray_bits::<P>(v)) {
             return Err(Damage::Digit);
         }
         let (mut small, mut tripled) = (R3::zero(), Rq::zero());
         arith::unpack(backend, f, &mut small);
-        if declassify(arith::weight(backend, &small) ^ P::WEIGHT as i16) {
+        if declassify(
+            Fact::KeyWeight,
+            arith::weight(backend, &small) ^ P::WEIGHT as i16,
+        ) {
             return Err(Damage::Weight);
         }
         self.public.parse(backend, public);
@@ -262,6 +264,9 @@ impl<P: ParameterSet> Drop for DecapsulationKey<P> {
         self.public.h.zeroize();
         self.three_f.zeroize();
         self.v.zeroize();
+        // The public key is wiped too, so that a dropped key leaves nothing to tell apart.
+        zeroize_bytes(&mut self.public.encoded);
+        zeroize_bytes(&mut self.public.hash);
         for packed in [&mut self.packed_f, &mut self.packed_v, &mut self.rho] {
             zeroize_bytes(packed.as_mut());
         }

@@ -159,7 +159,7 @@ fn slice<S: Words, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
     out
 }
 
-/// Undoes [`slice`].
+/// Undoes [`slice()`].
 #[inline(always)]
 fn unslice<S: Words, const N: usize>(s: S, poly: [Trits<S>; N], lanes: &mut [i16]) {
     let mut planes: Planes<N> = [[[0; N]; 8]; 2];

@@ -13,6 +13,7 @@ pub(crate) mod factors;
 #[cfg(test)]
 mod tests;
 
+use crate::declassify::{Fact, declassify};
 use crate::simd::{Lanes, Row, pass};
 
 /// Digits computed in one group: sixteen lanes, with two digits packed in each.
@@ -80,7 +81,7 @@ pub(crate) fn test<S: Lanes<Lane = i16>>(s: S, p: usize, all: &[&Series], g: &[R
         let total = counts.into_iter().fold(0, i16::wrapping_add);
         coprime[usize::from(series.degree > MAX_DIGITS)] &= total.wrapping_neg() >> 15;
     }
-    match [coprime[0], coprime[1]].map(crate::declassify::is_nonzero) {
+    match coprime.map(|all| declassify(Fact::Invertibility, all)) {
         [true, true] => Verdict::Invertible,
         [true, false] => Verdict::Undecided,
         [false, _] => Verdict::Divisible,

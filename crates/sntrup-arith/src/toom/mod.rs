@@ -13,7 +13,7 @@
 //! - [`interpolate`]: the inverse transform of size 6, and a dense sum over the cosets. These come
 //!   in pairs `ζ, 1/ζ`, which halves the sum.
 //!
-//! Dense sums are cheap because [`Lanes::dot_pairs`](crate::simd::Lanes::dot_pairs) makes sixteen
+//! Dense sums are cheap because [`Lanes::dot_pairs`] makes sixteen
 //! exact products in one instruction, where a modular multiplication takes four.
 //!
 //! An evaluated polynomial has one of two forms, and a product takes one of each:
@@ -60,6 +60,9 @@ pub enum Reduction {
     Mod3,
 }
 
+/// A window, and the spectra to multiply by it.
+pub(crate) type Operands<'a, L, const N: usize> = (&'a [Row<L>], [&'a [Row<L>]; N]);
+
 /// Multiplies one window by `N` spectra in R/q. Two at once share the window's loads.
 ///
 /// `work` has room for `N` spectra and one more row. Each output is centred, with zeros after its
@@ -67,7 +70,7 @@ pub enum Reduction {
 pub(crate) fn multiply<S: Lanes, const N: usize>(
     s: S,
     plan: &Plan,
-    (window, spectra): (&[Row<S::Lane>], [&[Row<S::Lane>]; N]),
+    (window, spectra): Operands<S::Lane, N>,
     work: &mut [Row<S::Lane>],
     reduction: Reduction,
     outputs: [&mut [Row<S::Lane>]; N],

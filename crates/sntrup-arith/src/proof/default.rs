@@ -1,48 +1,12 @@
-//! Runs the default kernels on ranges: no lane overflows, and every result is canonical.
-//!
-//! The inputs are all centred polynomials. Decoders and samplers emit no others.
+//! The kernels that the KEM uses.
 
-use std::vec;
-use std::vec::Vec;
-
+use super::{RINGS, assert_canonical, dirty, every};
 use crate::divstep::modq;
-use crate::ring::{Layout, Tables};
-use crate::simd::{Interval, Range, Row};
+use crate::invertibility::count_digits;
+use crate::ring::Tables;
+use crate::simd::{Interval, Range};
 use crate::toom::plan::{Plan, cosets_for};
 use crate::toom::{self, Reduction, evaluate};
-use crate::{Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
-
-const RINGS: [&Tables; 6] = [
-    Ring653::TABLES,
-    Ring761::TABLES,
-    Ring857::TABLES,
-    Ring953::TABLES,
-    Ring1013::TABLES,
-    Ring1277::TABLES,
-];
-
-/// Rows that may hold anything, as scratch space does.
-fn dirty(rows: usize) -> Vec<Row<Range>> {
-    vec![[Range::ANY; 16]; rows]
-}
-
-/// Every polynomial of `p` coefficients up to `limit` in size.
-fn every(p: usize, limit: i16) -> Vec<Row<Range>> {
-    let mut poly = vec![[0.into(); 16]; p.div_ceil(16)];
-    poly.as_flattened_mut()[..p].fill(Range::within(limit));
-    poly
-}
-
-#[track_caller]
-fn assert_canonical(poly: &[Row<Range>], p: usize, limit: i16) {
-    let allowed = every(p, limit);
-    for (allowed, lane) in allowed.as_flattened().iter().zip(poly.as_flattened()) {
-        assert!(
-            allowed.contains(*lane),
-            "p = {p}: {lane:?} is outside {allowed:?}"
-        );
-    }
-}
 
 fn prove_products(plan: &Plan) {
     let (p, half) = (plan.p, plan.modulus.q / 2);
@@ -115,5 +79,16 @@ fn inversion_cannot_overflow() {
             &mut out,
         );
         assert_canonical(&out, p, half);
+    }
+}
+
+#[test]
+fn remainders_cannot_overflow() {
+    for Tables { plan, series, .. } in RINGS {
+        for series in *series {
+            for count in count_digits(Interval, plan.p, series, &every(plan.p, 1)) {
+                assert!(Range::new(0, 6).contains(count));
+            }
+        }
     }
 }

@@ -1,0 +1,42 @@
+//! Checks that only make sense on a particular build. The scripts in `scripts/` build and run them.
+
+/// Calls `$check::<P>` for each of the six parameter sets.
+macro_rules! each_set {
+    ($check:ident $arguments:tt) => {
+        $check::<sntrup_kem::Sntrup653> $arguments;
+        $check::<sntrup_kem::Sntrup761> $arguments;
+        $check::<sntrup_kem::Sntrup857> $arguments;
+        $check::<sntrup_kem::Sntrup953> $arguments;
+        $check::<sntrup_kem::Sntrup1013> $arguments;
+        $check::<sntrup_kem::Sntrup1277> $arguments;
+    };
+}
+
+mod constant_time;
+mod dead_memory;
+mod exercise;
+mod planted;
+mod valgrind;
+mod wiping;
+
+use std::process::ExitCode;
+
+const USAGE: &str = "usage: sntrup-checks constant-time | planted-branch | planted-address \
+                     | wiping | sweep-depth | exercise STACK_KIB";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["constant-time"] => constant_time::run(),
+        ["planted-branch"] => planted::branch(constant_time::shared_byte()),
+        ["planted-address"] => planted::address(constant_time::shared_byte()),
+        ["wiping"] => wiping::run(wiping::Claim::NothingLeft),
+        ["sweep-depth"] => wiping::run(wiping::Claim::SweepIsDeepest),
+        ["exercise", kib] => exercise::run(kib.parse().expect(USAGE)),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::FAILURE;
+        }
+    }
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,253 @@
+//! No trace of a secret outlives the operation that used it.
+//!
+//! Searching for known bytes would miss a secret in a form that nobody thought of. So each operation
+//! runs twice, on different secrets, and the dead memory of the two runs is compared. Whatever
+//! depends on a secret, in any form, shows as a difference.
+
+use std::hint::black_box;
+
+use chacha20::ChaCha12Rng;
+use rand_core::{Rng, SeedableRng};
+use sntrup_arith::internal::{self as arith, with_clean_stack};
+use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
+use sntrup_batch::Pool;
+use sntrup_kem::kem::{Decapsulate, Encapsulate, Generate, Key, KeyExport, TryKeyInit};
+use sntrup_kem::{Backend, Ciphertext, DecapsulationKey, ParameterSet, Sntrup761, SystemRng};
+use zeroize::{optimization_barrier, zeroize_bytes};
+
+use crate::dead_memory::{self, PAINT, Remains};
+
+/// What a build promises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    NothingLeft,
+    /// Without optimisation every return copies its value, so only the kernels' frames are wiped.
+    SweepIsDeepest,
+}
+
+/// The caller's secrets. They live above the stack that is scanned.
+struct Inputs<P: ParameterSet> {
+    rng: ChaCha12Rng,
+    key: DecapsulationKey<P>,
+    encoded: Key<DecapsulationKey<P>>,
+    ciphertext: Ciphertext<P>,
+    small: R3<P::Ring>,
+    big: Rq<P::Ring>,
+}
+
+impl<P: ParameterSet> Inputs<P> {
+    fn new(seed: u8) -> Self {
+        let mut rng = ChaCha12Rng::from_seed([seed; 32]);
+        let key = DecapsulationKey::<P>::generate_from_rng(&mut rng);
+        let (ciphertext, _) = key.encapsulation_key().encapsulate_with_rng(&mut rng);
+        let (mut random, mut small) = (vec![0; 4 * P::Ring::P], R3::zero());
+        while !small.is_invertible(Backend::PORTABLE) {
+            rng.fill_bytes(&mut random);
+            arith::sample_small(Backend::PORTABLE, &random, &mut small);
+        }
+        let (encoded, big) = (key.to_bytes(), Rq::from(&small));
+        Self {
+            rng,
+            key,
+            encoded,
+            ciphertext,
+            small,
+            big,
+        }
+    }
+}
+
+type Operation<P> = fn(Backend, &mut Inputs<P>);
+
+/// Keeps a result where it was returned, and drops it there. A move would be the caller's copy.
+macro_rules! keep {
+    ($result:expr) => {
+        optimization_barrier(&$result)
+    };
+}
+
+/// The `kem` traits return plain bytes, which the caller wipes.
+macro_rules! wipe {
+    ($result:expr) => {
+        zeroize_bytes(&mut $result)
+    };
+}
+
+fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 23] {
+    type Dk<P> = DecapsulationKey<P>;
+    [
+        ("generate", |b, i| {
+            keep!(Dk::<P>::try_from_rng_on(b, &mut i.rng))
+        }),
+        ("generate by default", |_, i| {
+            keep!(Dk::<P>::try_from_rng(&mut i.rng))
+        }),
+        ("generate by trait", |_, i| {
+            keep!(Dk::<P>::generate_from_rng(&mut i.rng))
+        }),
+        ("generate a pair", |_, i| {
+            keep!(P::generate_keypair_from_rng(&mut i.rng))
+        }),
+        ("generate from the OS", |b, _| {
+            keep!(Dk::<P>::try_from_rng_on(b, &mut SystemRng))
+        }),
+        ("batch", |b, i| {
+            keep!(sntrup_batch::generate_on::<P>(b, 6, &mut i.rng))
+        }),
+        ("import", |b, i| {
+            keep!(Dk::<P>::from_bytes_on(b, &i.encoded))
+        }),
+        ("import by trait", |_, i| keep!(Dk::<P>::new(&i.encoded))),
+        ("import a slice by trait", |_, i| {
+            keep!(Dk::<P>::new_from_slice(&i.encoded))
+        }),
+        ("export", |_, i| wipe!(i.key.to_bytes())),
+        ("clone", |_, i| keep!(i.key.clone())),
+        ("encapsulate", |b, i| {
+            if let Ok((ciphertext, _)) = &mut i
+                .key
+                .encapsulation_key()
+                .encapsulate_secret_on(b, &mut i.rng)
+            {
+                zeroize_bytes(ciphertext);
+            }
+        }),
+        ("encapsulate by trait", |_, i| {
+            let (ciphertext, secret) =
+                &mut i.key.encapsulation_key().encapsulate_with_rng(&mut i.rng);
+            zeroize_bytes(ciphertext);
+            zeroize_bytes(secret);
+        }),
+        ("decapsulate", |b, i| {
+            keep!(i.key.decapsulate_secret_on(b, &i.ciphertext))
+        }),
+        ("decapsulate by trait", |_, i| {
+            wipe!(i.key.decapsulate(&i.ciphertext))
+        }),
+        ("reject", |b, i| {
+            keep!(
+                i.key
+                    .decapsulate_secret_on(b, &i.encoded[..P::CIPHERTEXT_LEN])
+            )
+        }),
+        ("multiply", |b, i| keep!(i.big.mul(b, &i.big))),
+        ("invert in R/q", |b, i| keep!(i.big.invert(b))),
+        ("invert in R/3", |b, i| keep!(i.small.invert(b))),
+        ("karatsuba", |b, i| {
+            keep!(karatsuba::mul(b, &i.small, &i.small))
+        }),
+        ("schonhage", |b, i| keep!(schonhage::mul(b, &i.big, &i.big))),
+        ("ntt", |b, i| keep!(ntt::mul(b, &i.big, &i.small))),
+        ("small ntt", |b, i| {
+            keep!(ntt::mul_small(b, &i.small, &i.small))
+        }),
+    ]
+}
+
+/// Takes keys through several batches, and drops the pool with keys still in it.
+fn use_a_pool<P: ParameterSet>(_: Backend, _: &mut Inputs<P>) {
+    let pool = Pool::<P>::new();
+    for _ in 0..9 {
+        keep!(pool.take());
+    }
+}
+
+pub fn run(claim: Claim) {
+    let mut failures = Vec::new();
+    for backend in Backend::available() {
+        each_set!(check(claim, backend, &mut failures));
+    }
+    assert!(
+        failures.is_empty(),
+        "secrets left behind:\n{}",
+        failures.join("\n")
+    );
+    if claim == Claim::NothingLeft {
+        check_planted_faults();
+    }
+}
+
+fn check<P: ParameterSet>(claim: Claim, backend: Backend, failures: &mut Vec<String>) {
+    // A pool's clock readings differ between runs. A secret fills half of 32 bytes or more.
+    let pool = ("pool", use_a_pool as Operation<P>, 15);
+    let exact = operations().map(|(name, operation)| (name, operation, 0));
+    for (name, operation, tolerance) in exact.into_iter().chain([pool]) {
+        let runs = run_twice(backend, operation);
+        let fault = match claim {
+            Claim::NothingLeft => difference(&runs, tolerance),
+            Claim::SweepIsDeepest => (name != "clone").then(|| unswept_depth(&runs[0])).flatten(),
+        };
+        failures.extend(fault.map(|fault| format!("{}, {backend}, {name}: {fault}", P::NAME)));
+    }
+}
+
+fn run_twice<P: ParameterSet>(backend: Backend, operation: Operation<P>) -> [Remains; 2] {
+    let inputs = &mut Inputs::new(0);
+    let mut runs = Vec::new();
+    // The first run only initialises what is lazy. The inputs keep one address throughout.
+    for seed in 0..black_box(3) {
+        *inputs = Inputs::new(seed);
+        runs.push(dead_memory::after(&mut || operation(backend, inputs)));
+    }
+    [runs.remove(1), runs.remove(1)]
+}
+
+/// Describes the places where more than `tolerance` of 32 adjacent bytes differ.
+fn difference([a, b]: &[Remains; 2], tolerance: usize) -> Option<String> {
+    let places = [("stack", &a.stack, &b.stack), ("heap", &a.heap, &b.heap)];
+    places.into_iter().find_map(|(place, a, b)| {
+        let differing = |&i: &usize| {
+            let (a, b) = (&a[i..i + 32], &b[i..i + 32]);
+            a != b && a.iter().zip(b).filter(|(a, b)| a != b).count() > tolerance
+        };
+        assert_eq!(a.len(), b.len());
+        let found: Vec<_> = (0..a.len().saturating_sub(31))
+            .step_by(8)
+            .filter(differing)
+            .collect();
+        let [first, last] = [found.first()?, found.last()?].map(|i| a.len() - i);
+        Some(format!(
+            "differences from {last} to {first} bytes below the top of the {place}"
+        ))
+    })
+}
+
+/// Says so if the deepest thing on the stack is not a sweep.
+fn unswept_depth(remains: &Remains) -> Option<String> {
+    let deepest = remains.stack.iter().position(|&byte| byte != PAINT)?;
+    // The sweep's own calls lie below its zeros.
+    let swept = &remains.stack[deepest + 512..][..64 << 10];
+    swept
+        .iter()
+        .any(|&byte| byte != 0)
+        .then(|| "frames below the sweep".into())
+}
+
+fn check_planted_faults() {
+    let faults: [(&str, Operation<Sntrup761>); 4] = [
+        ("a shared key on the stack", |_, i| {
+            keep!(i.key.decapsulate(&i.ciphertext))
+        }),
+        ("a key moved out of the heap", |b, i| {
+            keep!(
+                sntrup_batch::generate_on::<Sntrup761>(b, 1, &mut i.rng)
+                    .unwrap()
+                    .pop()
+            );
+        }),
+        ("a transformed polynomial", |b, i| {
+            keep!({
+                let mut spectrum = arith::Spectrum::ZERO;
+                spectrum.evaluate(b, &i.small);
+                spectrum
+            })
+        }),
+        ("a sweep that is too shallow", |b, i| {
+            with_clean_stack::<4096, _>(|| arith::invert_mod_q(b, &i.big, &mut Rq::zero()));
+        }),
+    ];
+    for (name, fault) in faults {
+        let runs = run_twice(Backend::detect(), fault);
+        assert!(difference(&runs, 15).is_some(), "the check missed {name}");
+    }
+}

@@ -1,0 +1,211 @@
+//! Ties the proof to the machine: each back end's primitives against the interval model.
+
+use core::array::from_fn;
+use std::vec::Vec;
+
+use super::parameters;
+use crate::Backend;
+use crate::backend::dispatch;
+use crate::modulus::Modulus;
+use crate::simd::{Factor, Interval, Lanes, Longs, Modulo, Range, Row, Words};
+
+/// Second operands: the limits, the kernels' constants, and values with both bytes in use.
+const OTHERS: [i16; 19] = [
+    -32767, -16384, -7879, -2295, -257, -2, -1, 0, 1, 2, 3, 16, 255, 4591, 10923, 16383, 21845,
+    29235, 32767,
+];
+
+/// Every 16-bit value once, with unlike values in neighbouring lanes.
+fn every_value() -> impl Iterator<Item = Row> {
+    (0..4096).map(|row| from_fn(|lane| ((16 * row + lane) * 40503) as i16))
+}
+
+fn moduli() -> impl Iterator<Item = i16> {
+    parameters()
+        .map(|(_, q)| q)
+        .into_iter()
+        .chain([7681, 10753])
+}
+
+fn stored<S: Lanes>(s: S, vector: S::Vector) -> Row<S::Lane> {
+    let mut row = [0.into(); 16];
+    s.store(&mut row, vector);
+    row
+}
+
+/// The results of the primitives that the model follows exactly, on operands that they accept.
+fn exact_results<S: Lanes>(s: S, a: Row, b: Row) -> Vec<Row<S::Lane>> {
+    let scaled = |row: Row, bits: u32| s.constant(&row.map(|lane| lane >> bits));
+    let (x, y) = (scaled(a, 0), scaled(b, 0));
+    let mask = s.greater(x, y);
+    let [even, odd] = s.interleave(x, y);
+    let sums = s.add_both(
+        s.dot_both([x, y], scaled(b, 1)),
+        s.dot_both([odd, even], scaled(a, 2)),
+    );
+    let vectors = [
+        s.add(scaled(a, 1), scaled(b, 1)),
+        s.sub(scaled(a, 1), scaled(b, 1)),
+        s.mul(scaled(a, 8), scaled(b, 8)),
+        s.sub_multiple(scaled(a, 2), scaled(a, 8), scaled(b, 8)),
+        s.abs(s.constant(&a.map(|lane| lane.max(-32767)))),
+        s.mul_high(x, y),
+        s.mul_round(x, y),
+        s.equal(x, y),
+        mask,
+        s.clear(mask, x),
+        s.select(mask, x, y),
+        s.splat(a[0]),
+        s.splat_pair(&[a[0], a[1]]),
+        s.load_pair(&[a[2].into(), a[3].into()]),
+        s.broadcast_first(x),
+        s.shift_up(x),
+        s.shift_down(x),
+        s.swap_pairs(x),
+        even,
+        odd,
+        s.split_wide(sums)[1],
+    ];
+    vectors.map(|vector| stored(s, vector)).into()
+}
+
+#[test]
+fn lane_primitives_match_the_model_for_every_first_operand() {
+    for turn in 0..OTHERS.len() {
+        let b = from_fn(|lane| OTHERS[(turn + lane) % OTHERS.len()]);
+        for a in every_value() {
+            let model = exact_results(Interval, a, b);
+            for backend in Backend::available() {
+                let found = dispatch!(backend, |s| exact_results(s, a, b));
+                for (i, (found, model)) in found.iter().zip(&model).enumerate() {
+                    assert_eq!(
+                        found.map(Range::from),
+                        *model,
+                        "{backend}, result {i}, {a:?}, {b:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// `[reduce, reduce_roughly, reduce_mod_3, is_multiple]`, each on the part of `a` that it accepts.
+fn reductions<S: Lanes>(s: S, q: i16, a: Row) -> [Row<S::Lane>; 4] {
+    let m = Modulo::new(s, &Modulus::new(q));
+    let vectors = [
+        s.reduce(s.constant(&a), m),
+        s.reduce_roughly(s.constant(&a), m),
+        s.reduce_mod_3(s.constant(&a.map(|a| a >> 1))),
+        s.is_multiple(s.constant(&a.map(|a| a % (2 * q))), m),
+    ];
+    vectors.map(|vector| stored(s, vector))
+}
+
+#[test]
+fn barrett_reductions_are_right_over_their_whole_range() {
+    for q in moduli() {
+        let modulus = Modulus::new(q);
+        let m = Modulo::new(Interval, &modulus);
+        let rough = Interval.reduce_roughly([Range::ANY; 16], m)[0];
+        let mut rough_seen = Range::from(0);
+        for a in every_value() {
+            let model = reductions(Interval, q, a);
+            for backend in Backend::available() {
+                let found = dispatch!(backend, |s| reductions(s, q, a));
+                for (i, a) in a.into_iter().enumerate() {
+                    let [exact, roughly, mod_3, multiple] = found.map(|row| row[i]);
+                    assert_eq!(exact, modulus.centre(a.into()), "{backend}: {a} mod {q}");
+                    assert_eq!(
+                        modulus.centre(roughly.into()),
+                        exact,
+                        "{backend}: {a} mod {q}"
+                    );
+                    assert_eq!(mod_3, ((a >> 1) + 1).rem_euclid(3) - 1, "{backend}: {a}");
+                    assert_eq!(multiple, -i16::from(a % q == 0), "{backend}: {a} mod {q}");
+                    assert!((0..4).all(|k| model[k][i].contains(found[k][i].into())));
+                    rough_seen = rough_seen.union(roughly.into());
+                }
+            }
+        }
+        assert_eq!(rough, rough_seen, "the model of a whole range, for {q}");
+    }
+}
+
+/// `a·b / 2¹⁶` by multiplication, and `(a·b + a'·b') / 2¹⁶` for each pair by a wide sum.
+fn montgomery<S: Lanes>(s: S, q: i16, a: Row, b: i16) -> [Row<S::Lane>; 2] {
+    let (m, a) = (Modulo::new(s, &Modulus::new(q)), s.constant(&a));
+    let sums = s.dot_both([a, a], s.splat(b >> 1));
+    let product = s.mul_mod(a, Factor::new(s, s.splat(b), m), m);
+    [stored(s, product), stored(s, s.reduce_wide(sums, m))]
+}
+
+#[test]
+fn montgomery_reductions_are_right_for_every_first_operand() {
+    for q in moduli() {
+        let modulus = Modulus::new(q);
+        for (a, b) in every_value().flat_map(|a| OTHERS.map(|b| (a, b))) {
+            let model = montgomery(Interval, q, a, b);
+            for backend in Backend::available() {
+                let found = dispatch!(backend, |s| montgomery(s, q, a, b));
+                for i in 0..16 {
+                    let pair = i32::from(a[i]) + i32::from(a[i ^ 1]);
+                    let exact = [i32::from(a[i]) * i32::from(b), pair * i32::from(b >> 1)];
+                    for k in 0..2 {
+                        assert_eq!(modulus.montgomery(found[k][i]), modulus.centre(exact[k]));
+                        assert!(model[k][i].contains(found[k][i].into()), "{backend}, {q}");
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn check_words<S: Words + Longs>(s: S, a: [u32; 8], b: [u32; 8]) {
+    let is = |vector, expected: &dyn Fn(usize) -> u32| {
+        let mut words = [0; 8];
+        s.store32(&mut words, vector);
+        assert_eq!(words, from_fn(expected), "{a:x?}, {b:x?}");
+    };
+    let (x, y, counts) = (s.load32(&a), s.load32(&b), s.load32(&b.map(|b| b % 32)));
+    is(s.add32(x, y), &|i| a[i].wrapping_add(b[i]));
+    is(s.min32(x, y), &|i| a[i].min(b[i]));
+    is(s.max32(x, y), &|i| a[i].max(b[i]));
+    is(s.and32(x, y), &|i| a[i] & b[i]);
+    is(s.or32(x, y), &|i| a[i] | b[i]);
+    is(s.xor32(x, y), &|i| a[i] ^ b[i]);
+    is(s.shift_left32(x, counts), &|i| a[i] << (b[i] % 32));
+    is(s.shift_right32(x, counts), &|i| a[i] >> (b[i] % 32));
+    is(s.select32(s.spread_sign32(x), x, y), &|i| {
+        if a[i] >= 1 << 31 { a[i] } else { b[i] }
+    });
+    is(s.permute32(x, &b.map(|b| b % 8)), &|i| a[b[i] as usize % 8]);
+
+    let long = |words: [u32; 8]| from_fn(|i| (u64::from(words[i]) << 32) | u64::from(words[i + 4]));
+    let (count, a, b) = (1 + b[0] % 63, long(a), long(b));
+    let is = |vector, expected: &dyn Fn(usize) -> u64| {
+        let mut words = [0; 4];
+        s.store64(&mut words, s.finish64(vector));
+        assert_eq!(words, from_fn(expected), "{a:x?}, {b:x?}");
+    };
+    let (x, y) = (s.load64(&a), s.load64(&b));
+    is(s.add64(x, y), &|i| a[i].wrapping_add(b[i]));
+    is(s.and64(x, y), &|i| a[i] & b[i]);
+    is(s.xor64(x, y), &|i| a[i] ^ b[i]);
+    is(s.shift_right64(x, count), &|i| a[i] >> count);
+    is(s.rotate_right64(x, count), &|i| a[i].rotate_right(count));
+}
+
+#[test]
+fn word_primitives_match_scalar_arithmetic_around_every_power_of_two() {
+    let near = |bit: u32| [0, 1, u32::MAX].map(|step| (1u32 << bit).wrapping_add(step));
+    let edges: Vec<_> = (0..32)
+        .flat_map(near)
+        .flat_map(|word| [word, !word])
+        .collect();
+    let vector = |start, step| from_fn(|i| edges[(start + step * i) % edges.len()]);
+    for backend in Backend::available() {
+        for (i, j) in (0..edges.len()).flat_map(|i| (0..edges.len()).map(move |j| (i, j))) {
+            dispatch!(backend, |s| check_words(s, vector(i, 1), vector(j, 7)));
+        }
+    }
+}
