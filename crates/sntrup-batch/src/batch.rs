@@ -76,7 +76,7 @@ pub fn generate_on<P: ParameterSet>(
 /// Overwrites `keys`, at least one, with new keys that share their inversions.
 ///
 /// The walks are outlined so that their stack and the inversions' do not add up.
-fn fill<P: ParameterSet>(
+pub(crate) fn fill<P: ParameterSet>(
     backend: Backend,
     keys: &mut [DecapsulationKey<P>],
     rng: &mut (impl TryCryptoRng + ?Sized),

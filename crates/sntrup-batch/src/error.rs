@@ -13,6 +13,8 @@ pub enum Error {
         /// How many were asked for.
         requested: usize,
     },
+    /// The operating system could not start a thread for background refill.
+    NoThread,
 }
 
 impl From<sntrup_kem::Error> for Error {
@@ -26,6 +28,7 @@ impl fmt::Display for Error {
         match self {
             Self::Kem(error) => error.fmt(f),
             Self::TooManyKeys { requested } => write!(f, "no memory for {requested} keys"),
+            Self::NoThread => f.write_str("could not start the refill thread"),
         }
     }
 }

@@ -3,6 +3,11 @@
 //! Most of a key's cost is two inversions. [`generate`] shares them across a batch, as in
 //! "OpenSSLNTRU: Faster post-quantum TLS key exchange". The keys are independent, and the same as
 //! would be made one at a time.
+//!
+//! # Features
+//!
+//! - `std` (default): `Pool`, which hands out batch-made keys one at a time. Without it the crate
+//!   needs only an allocator.
 
 #![no_std]
 
@@ -20,4 +25,4 @@ pub use batch::generate;
 pub use batch::generate_on;
 pub use error::Error;
 #[cfg(feature = "std")]
-pub use pool::Pool;
+pub use pool::{Pool, PoolOptions, PoolStats, RefillGuard};

@@ -1,0 +1,29 @@
+//! Measuring a key's age.
+
+use std::time::{Duration, Instant, SystemTime};
+
+/// A reading of two clocks.
+///
+/// The monotonic clock may stop while the machine is suspended, and the wall clock may be set
+/// back. Going by whichever has run further, a key can seem too old but not too young, unless both
+/// happen at once.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub monotonic: Instant,
+    pub wall: SystemTime,
+}
+
+impl Moment {
+    pub fn now() -> Self {
+        Self {
+            monotonic: Instant::now(),
+            wall: SystemTime::now(),
+        }
+    }
+
+    pub fn since(self, earlier: Self) -> Duration {
+        let monotonic = self.monotonic.saturating_duration_since(earlier.monotonic);
+        let wall = self.wall.duration_since(earlier.wall).unwrap_or_default();
+        monotonic.max(wall)
+    }
+}

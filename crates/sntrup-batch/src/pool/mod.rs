@@ -1,0 +1,194 @@
+//! A stock of keys, made in batches and handed out one at a time.
+//!
+//! From the top down: `process` gives each process its own `store`, which shares a `stock` between
+//! threads and has a `factory` fill its batches. Only `os` differs between systems.
+
+mod age;
+mod factory;
+mod options;
+#[cfg_attr(unix, path = "os/unix.rs")]
+#[cfg_attr(not(unix), path = "os/forkless.rs")]
+mod os;
+mod process;
+mod refill;
+mod stats;
+mod stock;
+mod store;
+
+use core::{fmt, slice};
+use std::boxed::Box;
+use std::sync;
+
+use sntrup_kem::internal::Draft;
+use sntrup_kem::{DecapsulationKey, ParameterSet};
+
+use self::factory::{Factory, KeyFactory};
+pub use self::options::PoolOptions;
+use self::process::{Lineage, Local};
+pub use self::refill::RefillGuard;
+pub use self::stats::PoolStats;
+use crate::Error;
+
+/// The most keys that [`Pool::warm_up`] stocks: about a gigabyte of the largest.
+const MAX_WARM_UP: usize = 1 << 16;
+
+/// Hands out fresh keys at the price of batch generation, each key once.
+///
+/// ```
+/// use sntrup_batch::Pool;
+/// use sntrup_kem::Sntrup761;
+///
+/// static POOL: Pool<Sntrup761> = Pool::new();
+///
+/// let key = POOL.take()?;
+/// # Ok::<(), sntrup_batch::Error>(())
+/// ```
+///
+/// A pool starts empty, and its first key costs about as much as any lone key. Batches then grow
+/// with demand. A thread that finds the pool empty makes the next batch, and holds up no other
+/// thread. [`start_refill`](Self::start_refill) moves that work to the background.
+///
+/// The pool's copy of a key is wiped when the key is taken, expires or is discarded, and when the
+/// pool is dropped.
+///
+/// # Copies of the process
+///
+/// After `fork` or `clone`, the child's pool is as new: it has no keys, counts, lock or refill
+/// thread of the parent's. A pool cannot tell that a snapshot of its machine was restored, so call
+/// [`clear`](Self::clear) then.
+pub struct Pool<P: ParameterSet> {
+    options: PoolOptions,
+    lineage: Lineage<KeyFactory<P>>,
+}
+
+impl<P: ParameterSet> Pool<P> {
+    /// An empty pool with the default options.
+    pub const fn new() -> Self {
+        Self::with_options(PoolOptions::new())
+    }
+
+    /// An empty pool.
+    pub const fn with_options(options: PoolOptions) -> Self {
+        Self {
+            options,
+            lineage: Lineage::new(),
+        }
+    }
+
+    /// A key that no other call returns.
+    ///
+    /// Each move of the key leaves a copy that no drop wipes. To store it or pass it on, prefer
+    /// [`take_boxed`](Self::take_boxed).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Kem`] if the pool is empty and the operating system gives no randomness. A later
+    /// call tries again.
+    pub fn take(&self) -> Result<DecapsulationKey<P>, Error> {
+        P::wiping_key_stack(|| {
+            let mut key = Draft::blank();
+            self.take_into(&mut key)?;
+            Ok(key)
+        })
+    }
+
+    /// Like [`take`](Self::take), but the box holds the only copy of the key, however it is moved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`take`](Self::take).
+    pub fn take_boxed(&self) -> Result<Box<DecapsulationKey<P>>, Error> {
+        P::wiping_key_stack(|| {
+            let mut key = Box::new(Draft::blank());
+            self.take_into(&mut key)?;
+            Ok(key)
+        })
+    }
+
+    /// Tops the pool up to `n` keys on this thread, and sizes later batches for that much demand.
+    ///
+    /// The keys expire like any others. An unpooled pool makes none.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooManyKeys`] if `n` is over 65,536 or memory runs out, and [`Error::Kem`] if the
+    /// operating system gives no randomness. The keys made until then stay in the pool.
+    pub fn warm_up(&self, n: usize) -> Result<(), Error> {
+        match self.local() {
+            Some(local) if n <= MAX_WARM_UP => local.store.warm_up(n),
+            _ => Err(Error::TooManyKeys { requested: n }),
+        }
+    }
+
+    /// Starts a thread that makes keys ahead of demand, until the guard or the pool is dropped.
+    ///
+    /// ```
+    /// # static POOL: sntrup_batch::Pool<sntrup_kem::Sntrup761> = sntrup_batch::Pool::new();
+    /// let refill = POOL.start_refill()?;
+    /// let key = POOL.take()?;
+    /// drop(refill); // Stops the thread and waits for it.
+    /// # Ok::<(), sntrup_batch::Error>(())
+    /// ```
+    ///
+    /// The thread keeps up to four batches in stock, and wipes keys as they expire. When nobody
+    /// takes them, it lets the pool run empty and sleeps.
+    ///
+    /// Each call starts another thread, except on an unpooled pool, which needs none. Threads do
+    /// not survive `fork`, so a child that wants one calls this again.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoThread`] if the operating system refuses. The pool works without the thread.
+    pub fn start_refill(&self) -> Result<RefillGuard, Error> {
+        if !self.options.is_pooled() {
+            return Ok(RefillGuard::without_thread());
+        }
+        RefillGuard::spawn(self.local().ok_or(Error::NoThread)?)
+    }
+
+    /// Wipes every key in the pool. Keys that are being made are wiped as soon as they are done.
+    ///
+    /// No `take` that starts after this returns gives a key whose randomness was drawn before the
+    /// call. Call it after restoring a snapshot of a virtual machine or a process.
+    pub fn clear(&self) {
+        if let Some(local) = self.local() {
+            local.store.clear();
+        }
+    }
+
+    /// What the pool holds, and what it has done in this process. Expired keys are wiped first.
+    pub fn stats(&self) -> PoolStats {
+        self.local()
+            .map_or_else(PoolStats::default, |local| local.store.stats())
+    }
+
+    /// Outlined, so that the stack that callers sweep holds little but their key.
+    #[inline(never)]
+    fn take_into(&self, key: &mut DecapsulationKey<P>) -> Result<(), Error> {
+        match self.local() {
+            Some(local) => local.store.take(key),
+            // A key that is never stored needs no protection from forks.
+            None => KeyFactory::default().fill(slice::from_mut(key)),
+        }
+    }
+
+    /// This process's state, unless there is no memory for it.
+    fn local(&self) -> Option<&sync::Arc<Local<KeyFactory<P>>>> {
+        self.lineage.local(self.options)
+    }
+}
+
+impl<P: ParameterSet> Default for Pool<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<P: ParameterSet> fmt::Debug for Pool<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool")
+            .field("set", &P::NAME)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,187 @@
+//! The keys of one process, and the rules for when to make and discard them.
+//!
+//! Nothing here locks, reads a clock or generates, so every rule can be tested by itself.
+
+use core::mem;
+use core::time::Duration;
+use std::collections::VecDeque;
+
+use super::age::Moment;
+use super::os::{Ledger, Slots};
+use super::{PoolOptions, PoolStats};
+
+/// Background refill keeps up to this many batches, to ride out delays to its thread.
+const BATCHES_AHEAD: usize = 4;
+
+pub struct Stock<K> {
+    options: PoolOptions,
+    /// Oldest first, and none of them empty.
+    batches: VecDeque<Batch<K>>,
+    /// Used-up batches, oldest first. Their memory is reused, because fresh pages are slow.
+    spares: VecDeque<Batch<K>>,
+    /// Rises by one with each request and collapses when keys expire. A batch of this size doubles
+    /// the keys made so far, so a burst never wastes more keys than it used.
+    demand: usize,
+    /// Counts the calls of `clear`, to recognise batches that were ordered before one.
+    epoch: u64,
+    ledger: Ledger,
+    pub stats: PoolStats,
+}
+
+/// Leave to make a batch, with the lock released.
+pub struct Order<K> {
+    pub size: usize,
+    pub epoch: u64,
+    placed: Moment,
+    capacity: usize,
+    spare: Option<Slots<K>>,
+}
+
+/// Keys that were made together. They stay where they were made until they are taken.
+pub struct Batch<K> {
+    /// The first `len` hold keys, and the rest are blank.
+    slots: Slots<K>,
+    len: usize,
+    epoch: u64,
+    born: Moment,
+}
+
+impl<K> Stock<K> {
+    /// `None` if there is no memory.
+    pub fn new(options: PoolOptions) -> Option<Self> {
+        Some(Self {
+            options,
+            batches: VecDeque::new(),
+            spares: VecDeque::new(),
+            demand: 0,
+            epoch: 0,
+            ledger: Ledger::new()?,
+            stats: PoolStats::default(),
+        })
+    }
+
+    pub fn available(&self) -> usize {
+        self.stats.available as usize
+    }
+
+    pub fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
+    /// Swaps a key for `blank`. If there is none, returns the order that the caller must fill.
+    pub fn take(&mut self, blank: &mut K, now: Moment) -> Option<Order<K>> {
+        self.expire(now);
+        if !self.batches.is_empty() && !self.ledger.claim() {
+            self.clear();
+        }
+        self.expect(self.demand + 1);
+
+        let Some(batch) = self.batches.front_mut() else {
+            self.stats.misses += 1;
+            return Some(self.order(self.demand, now));
+        };
+        batch.pop(blank);
+        if batch.len == 0 {
+            self.spares.extend(self.batches.pop_front());
+        }
+        self.stats.available -= 1;
+        self.stats.taken += 1;
+        None
+    }
+
+    /// Raises the demand to `keys`, as far as the options allow.
+    pub fn expect(&mut self, keys: usize) {
+        if self.options.is_pooled() {
+            let most = BATCHES_AHEAD * self.options.max_batch;
+            self.demand = keys.clamp(self.demand, most);
+        }
+    }
+
+    /// Orders one batch, as near to `size` as the options allow.
+    pub fn order(&mut self, size: usize, now: Moment) -> Order<K> {
+        Order {
+            size: size.clamp(1, self.options.max_batch),
+            epoch: self.epoch,
+            placed: now,
+            capacity: self.options.max_batch,
+            spare: self.spares.pop_back().map(|batch| batch.slots),
+        }
+    }
+
+    /// The size of the batch that background refill should make now, if any.
+    pub fn shortfall(&self) -> Option<usize> {
+        // At most half the demand, so that there are keys to take while the batch is made.
+        let size = (self.demand / 2).clamp(1, self.options.max_batch);
+        (self.available() + size <= self.demand).then_some(size)
+    }
+
+    /// Whether takers will soon find nothing.
+    pub fn is_low(&self) -> bool {
+        self.available() * BATCHES_AHEAD < self.demand
+    }
+
+    /// Adds a finished batch, unless `clear` was called after it was ordered.
+    pub fn shelve(&mut self, batch: Batch<K>) {
+        if batch.epoch != self.epoch {
+            self.stats.discarded += batch.len as u64;
+        } else {
+            self.stats.available += batch.len as u64;
+            self.batches.push_back(batch);
+        }
+    }
+
+    /// Wipes the keys that are too old, and frees memory that has been idle for as long.
+    pub fn expire(&mut self, now: Moment) {
+        let max_age = self.options.max_age;
+        let is_old = |batch: &Batch<K>| now.since(batch.born) >= max_age;
+        while let Some(batch) = self.batches.front().filter(|batch| is_old(batch)) {
+            self.stats.available -= batch.len as u64;
+            self.stats.expired += batch.len as u64;
+            self.demand = self.demand.min(self.options.max_batch) / 4;
+            self.batches.pop_front();
+        }
+        while self.spares.front().is_some_and(is_old) {
+            self.spares.pop_front();
+        }
+    }
+
+    /// How long until `expire` next has keys to wipe.
+    pub fn next_expiry(&self, now: Moment) -> Option<Duration> {
+        let age = now.since(self.batches.front()?.born);
+        Some(self.options.max_age.saturating_sub(age))
+    }
+
+    /// Wipes every key, frees their memory, and cancels every order.
+    pub fn clear(&mut self) {
+        self.epoch += 1;
+        self.stats.discarded += mem::take(&mut self.stats.available);
+        self.batches = VecDeque::new();
+        self.spares = VecDeque::new();
+    }
+}
+
+impl<K> Order<K> {
+    /// A batch of blanks to generate into, or `None` if there is no memory.
+    pub fn into_batch(self, blank: fn() -> K) -> Option<Batch<K>> {
+        let mut slots = self.spare.or_else(|| Slots::new(self.capacity))?;
+        slots.extend_to(self.size, blank);
+        Some(Batch {
+            slots,
+            len: self.size,
+            epoch: self.epoch,
+            born: self.placed,
+        })
+    }
+}
+
+impl<K> Batch<K> {
+    pub fn keys(&mut self) -> &mut [K] {
+        &mut self.slots.as_mut_slice()[..self.len]
+    }
+
+    /// Swaps the last key for `blank`, which wipes its slot.
+    pub fn pop(&mut self, blank: &mut K) {
+        self.len -= 1;
+        mem::swap(&mut self.slots.as_mut_slice()[self.len], blank);
+    }
+}
