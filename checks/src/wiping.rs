@@ -12,7 +12,9 @@ use sntrup_arith::internal::{self as arith, with_clean_stack};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, Generate, Key, KeyExport, TryKeyInit};
-use sntrup_kem::{Backend, Ciphertext, DecapsulationKey, ParameterSet, Sntrup761, SystemRng};
+use sntrup_kem::{
+    Backend, Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761, SystemRng,
+};
 use zeroize::{optimization_barrier, zeroize_bytes};
 
 use crate::dead_memory::{self, PAINT, Remains};
@@ -31,6 +33,8 @@ struct Inputs<P: ParameterSet> {
     key: DecapsulationKey<P>,
     encoded: Key<DecapsulationKey<P>>,
     ciphertext: Ciphertext<P>,
+    /// The same in every run. It overwrites public keys, which are not wiped.
+    unrelated: EncapsulationKey<P>,
     small: R3<P::Ring>,
     big: Rq<P::Ring>,
 }
@@ -51,6 +55,7 @@ impl<P: ParameterSet> Inputs<P> {
             key,
             encoded,
             ciphertext,
+            unrelated: EncapsulationKey::new(&Default::default()).unwrap(),
             small,
             big,
         }
@@ -73,7 +78,7 @@ macro_rules! wipe {
     };
 }
 
-fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 23] {
+fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 24] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -86,7 +91,9 @@ fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 23] {
             keep!(Dk::<P>::generate_from_rng(&mut i.rng))
         }),
         ("generate a pair", |_, i| {
-            keep!(P::generate_keypair_from_rng(&mut i.rng))
+            let (_, public) = &mut P::generate_keypair_from_rng(&mut i.rng);
+            public.clone_from(&i.unrelated);
+            keep!(*public);
         }),
         ("generate from the OS", |b, _| {
             keep!(Dk::<P>::try_from_rng_on(b, &mut SystemRng))
@@ -94,6 +101,7 @@ fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 23] {
         ("batch", |b, i| {
             keep!(sntrup_batch::generate_on::<P>(b, 6, &mut i.rng))
         }),
+        ("pool", use_a_pool),
         ("import", |b, i| {
             keep!(Dk::<P>::from_bytes_on(b, &i.encoded))
         }),
@@ -168,14 +176,11 @@ pub fn run(claim: Claim) {
 }
 
 fn check<P: ParameterSet>(claim: Claim, backend: Backend, failures: &mut Vec<String>) {
-    // A pool's clock readings differ between runs. A secret fills half of 32 bytes or more.
-    let pool = ("pool", use_a_pool as Operation<P>, 15);
-    let exact = operations().map(|(name, operation)| (name, operation, 0));
-    for (name, operation, tolerance) in exact.into_iter().chain([pool]) {
+    for (name, operation) in operations::<P>() {
         let runs = run_twice(backend, operation);
         let fault = match claim {
-            Claim::NothingLeft => difference(&runs, tolerance),
-            Claim::SweepIsDeepest => (name != "clone").then(|| unswept_depth(&runs[0])).flatten(),
+            Claim::NothingLeft => difference(&runs),
+            Claim::SweepIsDeepest => unswept_depth(&runs[0]),
         };
         failures.extend(fault.map(|fault| format!("{}, {backend}, {name}: {fault}", P::NAME)));
     }
@@ -192,22 +197,21 @@ fn run_twice<P: ParameterSet>(backend: Backend, operation: Operation<P>) -> [Rem
     [runs.remove(1), runs.remove(1)]
 }
 
-/// Describes the places where more than `tolerance` of 32 adjacent bytes differ.
-fn difference([a, b]: &[Remains; 2], tolerance: usize) -> Option<String> {
+/// Describes where the two runs differ.
+///
+/// Addresses, counters and clock readings differ too, but not in the top two bytes of a word. Any
+/// secret spans several words, so comparing only those bytes loses nothing.
+fn difference([a, b]: &[Remains; 2]) -> Option<String> {
     let places = [("stack", &a.stack, &b.stack), ("heap", &a.heap, &b.heap)];
     places.into_iter().find_map(|(place, a, b)| {
-        let differing = |&i: &usize| {
-            let (a, b) = (&a[i..i + 32], &b[i..i + 32]);
-            a != b && a.iter().zip(b).filter(|(a, b)| a != b).count() > tolerance
-        };
         assert_eq!(a.len(), b.len());
-        let found: Vec<_> = (0..a.len().saturating_sub(31))
-            .step_by(8)
-            .filter(differing)
-            .collect();
-        let [first, last] = [found.first()?, found.last()?].map(|i| a.len() - i);
+        let top = |word: &[u8; 8]| u64::from_ne_bytes(*word) >> 48;
+        let mut words = a.as_chunks().0.iter().zip(b.as_chunks().0);
+        let first = words.clone().position(|(a, b)| top(a) != top(b))?;
+        let last = words.rposition(|(a, b)| top(a) != top(b))?;
+        let [near, far] = [last, first].map(|word| a.len() - 8 * word);
         Some(format!(
-            "differences from {last} to {first} bytes below the top of the {place}"
+            "differences from {near} to {far} bytes below the top of the {place}"
         ))
     })
 }
@@ -248,6 +252,6 @@ fn check_planted_faults() {
     ];
     for (name, fault) in faults {
         let runs = run_twice(Backend::detect(), fault);
-        assert!(difference(&runs, 15).is_some(), "the check missed {name}");
+        assert!(difference(&runs).is_some(), "the check missed {name}");
     }
 }

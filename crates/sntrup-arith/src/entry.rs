@@ -11,7 +11,7 @@ use crate::divstep::{mod3, modq};
 use crate::invertibility::{self, Series, Verdict};
 use crate::sha512x4;
 use crate::simd::Row;
-use crate::toom::plan::Plan;
+use crate::toom::plan::{Evaluation, Plan};
 use crate::toom::{self, Operands, Reduction, evaluate};
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`.
@@ -26,7 +26,7 @@ macro_rules! entries {
 
 entries! {
     spectrum(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::spectrum;
-    window(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::window;
+    window(plan: &Plan, table: &Evaluation, poly: &[Row], out: &mut [Row]) = evaluate::window;
     window_to_spectrum(window: &[Row], out: &mut [Row]) = evaluate::window_to_spectrum;
     multiply(plan: &Plan, operands: Operands<i16, 1>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 1])
         = toom::multiply;

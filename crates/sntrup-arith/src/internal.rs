@@ -62,7 +62,14 @@ impl<R: Ring> Multiplier<R> {
     /// Multiplies by `poly` from now on.
     pub fn load(&mut self, poly: &impl Element<R>) {
         let window = &mut self.rows.rows_mut()[..Self::WINDOW];
-        entry::window(self.backend, &R::TABLES.plan, poly.storage().rows(), window);
+        let plan = &R::TABLES.plan;
+        entry::window(
+            self.backend,
+            plan,
+            &plan.element,
+            poly.storage().rows(),
+            window,
+        );
     }
 
     /// Writes the spectrum of the loaded polynomial, without evaluating it again.

@@ -20,7 +20,6 @@ use crate::{Damage, EncapsulationKey, Error, Item, ParameterSet, SharedSecret};
 /// It is wiped on drop and prints nothing secret. It keeps three polynomials ready for
 /// multiplication, so it is large: 11 KB for sntrup761. Moving it leaves a copy behind that no drop
 /// wipes, so pass it by reference or keep it in a box.
-#[derive(Clone)]
 pub struct DecapsulationKey<P: ParameterSet> {
     pub(crate) public: EncapsulationKey<P>,
     pub(crate) three_f: Spectrum<P::Ring>,
@@ -64,12 +63,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 
     #[doc(hidden)]
     pub fn from_bytes_on(backend: Backend, bytes: &[u8]) -> Result<Self, Error> {
-        Item::DecapsulationKey.check_len(bytes, P::DECAPSULATION_KEY_LEN)?;
-        P::wiping_key_stack(|| {
-            let mut key = Self::blank();
-            key.parse(backend, bytes).map_err(Error::DamagedKey)?;
-            Ok(key)
-        })
+        Self::import(backend, bytes, |error| error)
     }
 
     #[doc(hidden)]
@@ -95,6 +89,34 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         }
     }
 
+    /// A copy, made without wiping the stack.
+    #[inline(always)]
+    pub(crate) fn duplicate(&self) -> Self {
+        Self {
+            public: self.public.clone(),
+            three_f: self.three_f.clone(),
+            v: self.v.clone(),
+            packed_f: self.packed_f.clone(),
+            packed_v: self.packed_v.clone(),
+            rho: self.rho.clone(),
+            rho_hash: self.rho_hash,
+        }
+    }
+
+    /// Maps the error here, because mapping it any later would leave a copy of the key behind.
+    #[inline(always)]
+    fn import<E>(backend: Backend, bytes: &[u8], error: fn(Error) -> E) -> Result<Self, E> {
+        Item::DecapsulationKey
+            .check_len(bytes, P::DECAPSULATION_KEY_LEN)
+            .map_err(error)?;
+        P::wiping_key_stack(|| {
+            let mut key = Self::blank();
+            key.parse(backend, bytes)
+                .map_err(|damage| error(Error::DamagedKey(damage)))?;
+            Ok(key)
+        })
+    }
+
     /// The encoding is these parts, in order.
     fn parts(&self) -> [&[u8]; 5] {
         let (f, v, rho) = (
@@ -106,6 +128,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     }
 
     /// Becomes the key with this encoding, which has the right length.
+    #[inline(never)]
     fn parse(&mut self, backend: Backend, mut bytes: &[u8]) -> Result<(), Damage> {
         let lengths = self.parts().map(<[u8]>::len);
         let [f, v, public, rho, stored_hash] =
@@ -221,7 +244,11 @@ impl<P: ParameterSet> KeySizeUser for DecapsulationKey<P> {
 
 impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
     fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
-        Self::from_bytes(key).map_err(|_| InvalidKey)
+        Self::new_from_slice(key)
+    }
+
+    fn new_from_slice(key: &[u8]) -> Result<Self, InvalidKey> {
+        Self::import(Backend::detect(), key, |_| InvalidKey)
     }
 }
 
@@ -237,6 +264,12 @@ impl<P: ParameterSet> KeyExport for DecapsulationKey<P> {
             }
             bytes
         })
+    }
+}
+
+impl<P: ParameterSet> Clone for DecapsulationKey<P> {
+    fn clone(&self) -> Self {
+        P::wiping_key_stack(|| self.duplicate())
     }
 }
 

@@ -1,13 +1,13 @@
 //! Sampling and key generation.
 
 use kem::Generate;
-use rand_core::TryCryptoRng;
+use rand_core::{CryptoRng, TryCryptoRng};
 use sntrup_arith::internal::{self as arith, Multiplier, Spectrum};
 use sntrup_arith::{Backend, R3, Rq};
 
 use crate::hash::{hash, prefix};
 use crate::parameters::Bytes;
-use crate::{DecapsulationKey, Error, ParameterSet};
+use crate::{DecapsulationKey, EncapsulationKey, Error, ParameterSet};
 
 /// At most one `g` in twenty is not invertible, so a working generator fails this many times in a
 /// row with probability below 2⁻²⁷⁶.
@@ -30,32 +30,63 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         backend: Backend,
         rng: &mut R,
     ) -> Result<Self, Error> {
-        Self::generate_or(backend, rng, Error::from)
+        Self::generate_then(backend, rng, |key| key.map_err(Error::from))
     }
 
-    /// Generates a key, and reports a failure through `error`, so that no caller has to move the
-    /// key from one `Result` to another.
-    fn generate_or<R: TryCryptoRng + ?Sized, E>(
+    /// Generates a key and hands it to `finish`, below the stack that is wiped. Reshaping the result
+    /// any later would leave a copy of the key behind.
+    #[inline(always)]
+    fn generate_then<R: TryCryptoRng + ?Sized, T>(
         backend: Backend,
         rng: &mut R,
-        error: impl FnOnce(Failure<R::Error>) -> E,
-    ) -> Result<Self, E> {
-        P::wiping_generation_stack(|| {
+        finish: impl FnOnce(Result<Self, Failure<R::Error>>) -> T,
+    ) -> T {
+        P::wiping_key_stack(|| {
             let mut key = Self::blank();
-            let (mut g, mut three_f, mut inverse) = (R3::zero(), Rq::zero(), Rq::zero());
-            let mut draft = Draft::of(backend, &mut key);
-            draft.sample(rng, &mut g, &mut three_f).map_err(error)?;
-
-            let mut v = R3::zero();
-            arith::invert_mod_3(backend, &g, &mut v);
-            draft.set_v(&v);
-            arith::invert_mod_q(backend, &three_f, &mut inverse);
-            draft.divide_g(&mut inverse);
-
-            hash_drafts(backend, core::slice::from_mut(&mut key));
-            Ok(key)
+            // Wiped first, or the padding in the result could carry off what was on the stack.
+            let outcome = P::wiping_generation_stack(|| key.generate_in_place(backend, rng));
+            hand_over(outcome, &mut key, finish)
         })
     }
+
+    /// [`kem::Kem::generate_keypair_from_rng`].
+    #[inline(always)]
+    pub(crate) fn generate_pair<R: CryptoRng + ?Sized>(rng: &mut R) -> (Self, EncapsulationKey<P>) {
+        Self::generate_then(Backend::detect(), rng, |key| {
+            let Ok(key) = key.map_err(Failure::into_generator_error);
+            let public = key.public.clone();
+            (key, public)
+        })
+    }
+
+    fn generate_in_place<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        backend: Backend,
+        rng: &mut R,
+    ) -> Result<(), Failure<R::Error>> {
+        let (mut g, mut three_f) = (R3::zero(), Rq::zero());
+        let mut draft = Draft::of(backend, self);
+        draft.sample(rng, &mut g, &mut three_f)?;
+
+        let (mut v, mut inverse) = (R3::zero(), Rq::zero());
+        arith::invert_mod_3(backend, &g, &mut v);
+        draft.set_v(&v);
+        arith::invert_mod_q(backend, &three_f, &mut inverse);
+        draft.divide_g(&mut inverse);
+
+        hash_drafts(backend, core::slice::from_mut(self));
+        Ok(())
+    }
+}
+
+/// Outlined, so that the copies made by moving the key share their stack with the inversion.
+#[inline(never)]
+fn hand_over<P: ParameterSet, E, T>(
+    outcome: Result<(), E>,
+    key: &mut DecapsulationKey<P>,
+    finish: impl FnOnce(Result<DecapsulationKey<P>, E>) -> T,
+) -> T {
+    finish(outcome.map(|()| key.duplicate()))
 }
 
 impl<P: ParameterSet> Generate for DecapsulationKey<P> {
@@ -64,9 +95,18 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     /// If `rng` is stuck. This trait can report only the generator's own errors, and no key from
     /// such a generator is safe. [`DecapsulationKey::try_from_rng`] returns an error instead.
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        Self::generate_or(Backend::detect(), rng, |failure| match failure {
-            Failure::Generator(error) => error,
-            Failure::Stuck => panic!("{}", Error::StuckGenerator),
+        Self::generate_then(Backend::detect(), rng, |key| {
+            key.map_err(Failure::into_generator_error)
+        })
+    }
+
+    /// # Panics
+    ///
+    /// If `rng` is stuck, as above.
+    fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
+        Self::generate_then(Backend::detect(), rng, |key| {
+            let Ok(key) = key.map_err(Failure::into_generator_error);
+            key
         })
     }
 
@@ -86,6 +126,16 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
 pub enum Failure<E> {
     Generator(E),
     Stuck,
+}
+
+impl<E> Failure<E> {
+    /// For the `kem` traits, which have no way to report a stuck generator.
+    fn into_generator_error(self) -> E {
+        match self {
+            Self::Generator(error) => error,
+            Self::Stuck => panic!("{}", Error::StuckGenerator),
+        }
+    }
 }
 
 impl<E> From<Failure<E>> for Error {
@@ -120,6 +170,10 @@ impl<'a, P: ParameterSet> Draft<'a, P> {
     }
 
     /// Draws all of a key's randomness, and evaluates `3f` and `g`. Both are also written out.
+    ///
+    /// # Errors
+    ///
+    /// If `rng` fails or is stuck.
     #[inline(never)]
     pub fn sample<R: TryCryptoRng + ?Sized>(
         &mut self,

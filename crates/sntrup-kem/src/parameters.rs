@@ -41,9 +41,9 @@ pub trait Sealed {
 
     /// Runs an encapsulation or a decapsulation, and wipes the stack that it used.
     fn wiping_stack<T>(body: impl FnOnce() -> T) -> T;
-    /// The same for an import, which holds a key on the stack.
+    /// The same for work that holds a secret key on the stack, or moves one.
     fn wiping_key_stack<T>(body: impl FnOnce() -> T) -> T;
-    /// The same for key generation, which also inverts.
+    /// The same for generating keys in place.
     fn wiping_generation_stack<T>(body: impl FnOnce() -> T) -> T;
 }
 
@@ -75,6 +75,12 @@ macro_rules! parameter_set {
             type SharedKeySize = sizes::U32;
             type CiphertextSize = sizes::$ct;
 
+            fn generate_keypair_from_rng<R: rand_core::CryptoRng>(
+                rng: &mut R,
+            ) -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {
+                DecapsulationKey::generate_pair(rng)
+            }
+
             #[cfg(feature = "getrandom")]
             fn generate_keypair() -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {
                 Self::generate_keypair_from_rng(&mut rand_core::UnwrapErr(crate::SystemRng))
@@ -96,12 +102,12 @@ macro_rules! parameter_set {
 
             #[inline(always)]
             fn wiping_key_stack<T>(body: impl FnOnce() -> T) -> T {
-                with_clean_stack::<{ stack(sntrup_arith::$ring::P, 24) }, T>(body)
+                with_clean_stack::<{ stack(sntrup_arith::$ring::P, 48) }, T>(body)
             }
 
             #[inline(always)]
             fn wiping_generation_stack<T>(body: impl FnOnce() -> T) -> T {
-                with_clean_stack::<{ stack(sntrup_arith::$ring::P, 56) }, T>(body)
+                with_clean_stack::<{ stack(sntrup_arith::$ring::P, 40) }, T>(body)
             }
         }
     };

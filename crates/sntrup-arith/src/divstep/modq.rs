@@ -7,12 +7,14 @@
 use super::jump::{self, Column, Control, jump};
 use crate::simd::{Aligned, Factor, Lanes, Row, pass};
 use crate::toom::field::Field;
-use crate::toom::plan::{Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
+use crate::toom::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
 use crate::toom::pointwise::{TimesX, matrix_product};
 use crate::toom::{evaluate, interpolate};
 
 /// The constants that inversion needs beyond the multiplier's.
 pub(crate) struct Tables {
+    /// Evaluates an entry of a jump's matrix.
+    entry: Evaluation,
     /// Recovers a polynomial of degree `p`.
     interpolation: Interpolation,
     /// The value of `x^−STEPS` at each point.
@@ -23,6 +25,7 @@ impl Tables {
     pub(crate) const fn new(p: usize, q: i16) -> Self {
         let points = Points::new(q);
         Self {
+            entry: Evaluation::new(points, cosets_for(jump::STEPS)),
             interpolation: Interpolation::new(points, cosets_for(p + 1)),
             division: points.powers(-(jump::ROWS as i32)),
         }
@@ -88,7 +91,7 @@ pub(crate) fn invert<S: Lanes>(
             &mut *r_window,
         ];
         for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
-            evaluate::window(s, plan, &entry[1..], window);
+            evaluate::window(s, plan, &tables.entry, &entry[1..], window);
         }
         apply(
             s,

@@ -129,7 +129,8 @@ fn correlate<S: Lanes, const GROUPS: usize>(s: S, packed: &[i16], g: &[S::Lane])
             }
             let [low, high] = s.split_wide(sums);
             // A negative low half has borrowed from the high half.
-            for digit in [low, s.sub(high, s.greater(zero, low))] {
+            let high = s.sub(high, s.greater(zero, low));
+            for digit in [s.mul_high(low, s.splat(1 << 13)), high] {
                 counts = s.add(counts, s.abs(s.reduce_mod_3(digit)));
             }
         }

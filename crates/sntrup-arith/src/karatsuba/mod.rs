@@ -57,24 +57,51 @@ const SHORT: usize = scratch_length(Ring761::P);
 const LONG: usize = scratch_length(Ring1277::P);
 
 /// Covers the stack that is used besides the scratch space.
-const FRAMES: usize = 8 << 10;
+const FRAMES: usize = 12 << 10;
 
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
-    let mut product = R3::zero();
-    mul_rows(backend, R::P, product.rows_mut(), a.rows(), b.rows());
-    product
+    let run = || {
+        let mut product = R3::zero();
+        let rows = product.rows_mut();
+        if R::P <= Ring761::P {
+            mul_rows(
+                backend,
+                R::P,
+                rows,
+                a.rows(),
+                b.rows(),
+                &mut Aligned([0; SHORT]).0,
+            );
+        } else {
+            mul_rows(
+                backend,
+                R::P,
+                rows,
+                a.rows(),
+                b.rows(),
+                &mut Aligned([0; LONG]).0,
+            );
+        }
+        product
+    };
+    if R::P <= Ring761::P {
+        with_clean_stack::<{ SHORT + FRAMES }, _>(run)
+    } else {
+        with_clean_stack::<{ LONG + FRAMES }, _>(run)
+    }
 }
 
 #[inline(never)]
-fn mul_rows(backend: Backend, p: usize, product: &mut [Row], a: &[Row], b: &[Row]) {
-    let mut run =
-        |scratch: &mut [u8]| dispatch!(backend, |s| mul_coefficients(s, p, product, a, b, scratch));
-    if p <= Ring761::P {
-        with_clean_stack::<{ SHORT + FRAMES }, _>(|| run(&mut Aligned([0; SHORT]).0));
-    } else {
-        with_clean_stack::<{ LONG + FRAMES }, _>(|| run(&mut Aligned([0; LONG]).0));
-    }
+fn mul_rows(
+    backend: Backend,
+    p: usize,
+    product: &mut [Row],
+    a: &[Row],
+    b: &[Row],
+    scratch: &mut [u8],
+) {
+    dispatch!(backend, |s| mul_coefficients(s, p, product, a, b, scratch));
 }
 
 /// Two operands, their full product, and room to compute it.

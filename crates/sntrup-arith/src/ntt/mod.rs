@@ -53,23 +53,25 @@ static SECOND: Prime = Prime::new(10753);
 const MAX_ROWS: usize = 80;
 
 /// Covers the stack that [`mul_rows`] and [`mul_small_rows`] use.
-const STACK: usize = 32 << 10;
+const STACK: usize = 36 << 10;
 
 /// The product of `a` and `small` in R/q, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, small: &R3<R>) -> Rq<R> {
     let plan = const { &Plan::new(R::P, R::Q) };
-    let mut product = Rq::zero();
-    let rows = product.rows_mut();
-    with_clean_stack::<STACK, _>(|| mul_rows(backend, plan, rows, a.rows(), small.rows()));
-    product
+    with_clean_stack::<STACK, _>(|| {
+        let mut product = Rq::zero();
+        mul_rows(backend, plan, product.rows_mut(), a.rows(), small.rows());
+        product
+    })
 }
 
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul_small<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
-    let mut product = R3::zero();
-    let rows = product.rows_mut();
-    with_clean_stack::<STACK, _>(|| mul_small_rows(backend, R::P, rows, a.rows(), b.rows()));
-    product
+    with_clean_stack::<STACK, _>(|| {
+        let mut product = R3::zero();
+        mul_small_rows(backend, R::P, product.rows_mut(), a.rows(), b.rows());
+        product
+    })
 }
 
 /// The constants of one ring.

@@ -12,7 +12,7 @@ fn prove_products(plan: &Plan) {
     let (p, half) = (plan.p, plan.modulus.q / 2);
     let points = 6 * cosets_for(2 * p - 1);
     let (mut window, mut spectrum, mut saved) = (dirty(2 * points), dirty(points), dirty(points));
-    evaluate::window(Interval, plan, &every(p, half), &mut window);
+    evaluate::window(Interval, plan, &plan.element, &every(p, half), &mut window);
     evaluate::spectrum(Interval, plan, &every(p, half), &mut spectrum);
     evaluate::window_to_spectrum(Interval, &window, &mut saved);
 

@@ -57,16 +57,16 @@ use crate::{Backend, Ring, Rq};
 const MAX_POINTS: usize = 80;
 
 /// Covers the stack that [`mul_rows`] uses at any optimisation level but 0.
-const STACK: usize = 44 << 10;
+const STACK: usize = 48 << 10;
 
 /// The product of `a` and `b` in R/q, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, b: &Rq<R>) -> Rq<R> {
     let plan = const { &Plan::new(R::P, R::Q) };
-    let mut product = Rq::zero();
     with_clean_stack::<STACK, _>(|| {
-        mul_rows(backend, plan, product.rows_mut(), a.rows(), b.rows())
-    });
-    product
+        let mut product = Rq::zero();
+        mul_rows(backend, plan, product.rows_mut(), a.rows(), b.rows());
+        product
+    })
 }
 
 /// An element of `K`.

@@ -74,6 +74,9 @@ impl Range {
 
     /// `(self − t·q) / 2¹⁶` for any 16-bit `t` that makes the division exact.
     fn montgomery(self, q: Self) -> Self {
+        if self == 0.into() {
+            return self;
+        }
         let numerator = self.minus(Self::ANY.times(q));
         Self::new(-(-numerator.low >> 16), numerator.high >> 16).fit(16)
     }
@@ -285,8 +288,12 @@ impl Lanes for Interval {
 
     fn reduce_mod_3(self, a: Vector) -> Vector {
         a.map(|a| {
-            a.fit(15);
-            Range::within(1)
+            // The tests of the primitives show the result right over this whole range.
+            if a.fit(15) == 0.into() {
+                a
+            } else {
+                Range::within(1)
+            }
         })
     }
 

@@ -1,12 +1,12 @@
 //! From coefficients to values.
 //!
-//! The input has any number of rows up to the ring's, with lanes at most `q/2` in size or settled.
-//! The length of the output says how many cosets to evaluate. The output is settled.
+//! The input is settled, and has no more pieces than the table. The length of the output says how
+//! many cosets to evaluate. The output is settled.
 
-use super::field::Field;
-use super::plan::Plan;
+use super::field::{Field, Symmetric};
+use super::plan::{Evaluation, Plan};
 use super::with_pairs;
-use crate::simd::{Factor, Lanes, Row, pass};
+use crate::simd::{Lanes, Row, pass};
 
 /// Evaluates `poly` as a spectrum.
 pub(crate) fn spectrum<S: Lanes>(
@@ -15,11 +15,15 @@ pub(crate) fn spectrum<S: Lanes>(
     poly: &[Row<S::Lane>],
     out: &mut [Row<S::Lane>],
 ) {
-    with_pairs!(poly.len().div_ceil(12), sum_pieces(s, plan, poly, 1, out));
+    let table = &plan.element;
+    with_pairs!(
+        table.pieces.div_ceil(4),
+        sum_pieces(s, plan, table, poly, 6, out)
+    );
     pass!(s, {
         let field = Field::new(s, plan);
-        for coset in out.as_chunks_mut::<6>().0 {
-            let values = field.settle(field.fourier(s.load_rows(coset)));
+        for (coset, twist) in out.as_chunks_mut::<6>().0.iter_mut().zip(&table.twist) {
+            let values = field.settle(field.fourier(field.twist(s.load_rows(coset), twist)));
             for (row, value) in coset.iter_mut().zip(values) {
                 s.store(row, s.swap_pairs(value));
             }
@@ -28,15 +32,25 @@ pub(crate) fn spectrum<S: Lanes>(
 }
 
 /// Evaluates `poly` as a window.
-pub(crate) fn window<S: Lanes>(s: S, plan: &Plan, poly: &[Row<S::Lane>], out: &mut [Row<S::Lane>]) {
-    with_pairs!(poly.len().div_ceil(12), sum_pieces(s, plan, poly, 2, out));
+pub(crate) fn window<S: Lanes>(
+    s: S,
+    plan: &Plan,
+    table: &Evaluation,
+    poly: &[Row<S::Lane>],
+    out: &mut [Row<S::Lane>],
+) {
+    with_pairs!(
+        table.pieces.div_ceil(4),
+        sum_pieces(s, plan, table, poly, 12, out)
+    );
+    let constants = table.twist.iter().zip(&plan.points);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (coset, points) in out.as_chunks_mut::<12>().0.iter_mut().zip(&plan.points) {
-            let values = field.settle(field.fourier(s.load_rows(coset)));
+        for (coset, (twist, points)) in out.as_chunks_mut::<12>().0.iter_mut().zip(constants) {
+            let values = field.settle(field.fourier(field.twist(s.load_rows(coset), twist)));
+            let wrapped = field.twist(values, points);
             for j in 0..6 {
-                let wrapped = s.mul_mod(values[j], Factor::splat(s, &points[j]), field.m);
-                s.store(&mut coset[2 * j], wrapped);
+                s.store(&mut coset[2 * j], wrapped[j]);
                 s.store(&mut coset[2 * j + 1], values[j]);
             }
         }
@@ -56,29 +70,29 @@ pub(crate) fn window_to_spectrum<S: Lanes>(
     });
 }
 
-/// Writes the six dense sums of each coset to its first six rows, of `6·width`.
+/// Writes the six untwisted sums of each coset to the first six of its `stride` rows.
 fn sum_pieces<S: Lanes, const PAIRS: usize>(
     s: S,
     plan: &Plan,
+    table: &Evaluation,
     poly: &[Row<S::Lane>],
-    width: usize,
+    stride: usize,
     out: &mut [Row<S::Lane>],
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let zero = [0.into(); 16];
-        for (r, table) in plan.evaluation.iter().enumerate() {
-            let mut terms = [[s.splat(0); 2]; PAIRS];
-            for (i, pair) in terms.iter_mut().enumerate() {
-                let even = poly.get(12 * i + r).unwrap_or(&zero);
-                let odd = poly.get(12 * i + 6 + r).unwrap_or(&zero);
-                *pair = s.interleave(s.load(even), s.load(odd));
-            }
-            for (k, weights) in table.iter().enumerate() {
-                let Some(row) = out.get_mut(6 * width * k + r) else {
+        for r in 0..6 {
+            // A term past the middle has a weight of zero.
+            let mirrored = |i| [6 * i + r, 6 * (table.pieces - 1 - i) + r];
+            let terms = Symmetric::<S, PAIRS>::gather(s, poly, mirrored);
+            for (k, weights) in table.weights.iter().enumerate() {
+                let first = 2 * k * stride + r;
+                let Some([direct, .., reciprocal]) = out.get_mut(first..first + stride + 1) else {
                     break;
                 };
-                s.store(row, field.dense_sum(&terms, weights));
+                let values = field.dense_sums(&terms, weights);
+                s.store(direct, values[0]);
+                s.store(reciprocal, values[1]);
             }
         }
     });

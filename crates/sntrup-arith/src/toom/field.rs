@@ -1,7 +1,8 @@
 //! The steps that evaluation and interpolation share.
 
 use super::plan::{Plan, Weights};
-use crate::simd::{Factor, Lanes, Modulo};
+use crate::modulus::Twiddle;
+use crate::simd::{Factor, Lanes, Modulo, Row};
 
 /// A plan's constants, in registers.
 #[derive(Clone, Copy)]
@@ -46,9 +47,21 @@ impl<S: Lanes> Field<S> {
         a
     }
 
+    /// The two dense sums of one row of a table, added and subtracted.
+    #[inline(always)]
+    pub(super) fn dense_sums<const PAIRS: usize>(
+        self,
+        terms: &Symmetric<S, PAIRS>,
+        weights: &[Weights; 2],
+    ) -> [S::Vector; 2] {
+        let even = self.dense_sum(&terms.sums, &weights[0]);
+        let odd = self.dense_sum(&terms.differences, &weights[1]);
+        [self.s.add(even, odd), self.s.sub(even, odd)]
+    }
+
     /// `Σ termᵢ·weightᵢ` for interleaved pairs of terms. Grows by `Σ |termᵢ|·q / 2¹⁷` from `q/2`.
     #[inline(always)]
-    pub(super) fn dense_sum<const PAIRS: usize>(
+    fn dense_sum<const PAIRS: usize>(
         self,
         terms: &[[S::Vector; 2]; PAIRS],
         weights: &Weights,
@@ -61,21 +74,22 @@ impl<S: Lanes> Field<S> {
         s.reduce_wide(sums, self.m)
     }
 
-    /// `yⱼ = Σ aᵣ·ωʲʳ`. Grows sixfold, or to `3q/2` where the plan is tight.
+    /// Multiplies each vector by its constant, to at most `3q/4`.
+    #[inline(always)]
+    pub(super) fn twist(self, mut a: [S::Vector; 6], twiddles: &[Twiddle; 6]) -> [S::Vector; 6] {
+        for (a, twiddle) in a.iter_mut().zip(twiddles) {
+            *a = self.s.mul_mod(*a, Factor::splat(self.s, twiddle), self.m);
+        }
+        a
+    }
+
+    /// `yⱼ = Σ aᵣ·ωʲʳ`, which grows sixfold.
     #[inline(always)]
     pub(super) fn fourier(self, a: [S::Vector; 6]) -> [S::Vector; 6] {
         let s = self.s;
         // Good's trick: ω³ = −1, so even j take sums and odd j take differences.
-        let [e0, e1, e2, o0, o1, o2] = self.make_room([
-            s.add(a[0], a[3]),
-            s.add(a[1], a[4]),
-            s.add(a[2], a[5]),
-            s.sub(a[0], a[3]),
-            s.sub(a[4], a[1]),
-            s.sub(a[2], a[5]),
-        ]);
-        let [y0, y2, y4] = self.fourier_3(e0, e1, e2);
-        let [y3, y5, y1] = self.fourier_3(o0, o1, o2);
+        let [y0, y2, y4] = self.fourier_3(s.add(a[0], a[3]), s.add(a[1], a[4]), s.add(a[2], a[5]));
+        let [y3, y5, y1] = self.fourier_3(s.sub(a[0], a[3]), s.sub(a[4], a[1]), s.sub(a[2], a[5]));
         [y0, y1, y2, y3, y4, y5]
     }
 
@@ -89,5 +103,33 @@ impl<S: Lanes> Field<S> {
             s.add(s.sub(a, c), turned),
             s.sub(s.sub(a, b), turned),
         ]
+    }
+}
+
+/// The terms of two dense sums, interleaved: the sums and the differences of pairs of rows.
+pub(super) struct Symmetric<S: Lanes, const PAIRS: usize> {
+    sums: [[S::Vector; 2]; PAIRS],
+    differences: [[S::Vector; 2]; PAIRS],
+}
+
+impl<S: Lanes, const PAIRS: usize> Symmetric<S, PAIRS> {
+    /// Term `i` is made of the rows at `indices(i)`. Rows past the end are zero.
+    #[inline(always)]
+    pub(super) fn gather(
+        s: S,
+        rows: &[Row<S::Lane>],
+        indices: impl Fn(usize) -> [usize; 2],
+    ) -> Self {
+        let zero = &[0.into(); 16];
+        let mut sums = [[s.splat(0); 2]; PAIRS];
+        let mut differences = sums;
+        unroll!(I in 0, PAIRS => {
+            let ([a, b], [c, d]) = (indices(2 * I), indices(2 * I + 1));
+            let [a, b] = [s.load(rows.get(a).unwrap_or(zero)), s.load(rows.get(b).unwrap_or(zero))];
+            let [c, d] = [s.load(rows.get(c).unwrap_or(zero)), s.load(rows.get(d).unwrap_or(zero))];
+            sums[I] = s.interleave(s.add(a, b), s.add(c, d));
+            differences[I] = s.interleave(s.sub(a, b), s.sub(c, d));
+        });
+        Self { sums, differences }
     }
 }

@@ -1,10 +1,10 @@
 //! From values to coefficients.
 
-use super::field::Field;
+use super::field::{Field, Symmetric};
 use super::plan::{Interpolation, Plan};
 use super::{Reduction, with_pairs};
 use crate::modulus::Twiddle;
-use crate::simd::{Factor, Lanes, Row, pass};
+use crate::simd::{Lanes, Row, pass};
 
 /// Recovers the first `pieces` pieces of a polynomial, times 2¹⁶, from its settled spectrum.
 ///
@@ -36,16 +36,15 @@ pub(crate) fn from_spectrum<S: Lanes>(
 #[inline(always)]
 pub(super) fn untwist<S: Lanes>(
     field: Field<S>,
-    [y0, y1, y2, y3, y4, y5]: [S::Vector; 6],
+    values: [S::Vector; 6],
     twiddles: &[Twiddle; 6],
     out: &mut [Row<S::Lane>; 6],
 ) {
-    let s = field.s;
+    let [y0, y1, y2, y3, y4, y5] = field.make_room(values);
     // Negating the indices turns the transform into its inverse.
-    let sums = field.fourier([y0, y5, y4, y3, y2, y1]);
-    for r in 0..6 {
-        let twiddle = Factor::splat(s, &twiddles[r]);
-        s.store(&mut out[r], s.mul_mod(sums[r], twiddle, field.m));
+    let sums = field.twist(field.fourier([y0, y5, y4, y3, y2, y1]), twiddles);
+    for (row, sum) in out.iter_mut().zip(sums) {
+        field.s.store(row, sum);
     }
 }
 
@@ -57,10 +56,9 @@ pub(super) fn combine_cosets<S: Lanes>(
     rows: &mut [Row<S::Lane>],
     pieces: usize,
 ) {
-    let cosets = rows.as_chunks_mut().0;
     with_pairs!(
-        cosets.len().div_ceil(4),
-        sum_cosets(s, plan, table, cosets, pieces)
+        rows.len().div_ceil(24),
+        sum_cosets(s, plan, table, rows, pieces)
     );
 }
 
@@ -68,46 +66,23 @@ fn sum_cosets<S: Lanes, const PAIRS: usize>(
     s: S,
     plan: &Plan,
     table: &Interpolation,
-    cosets: &mut [[Row<S::Lane>; 6]],
+    rows: &mut [Row<S::Lane>],
     pieces: usize,
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
         for r in 0..6 {
-            let mut sums = [[s.splat(0); 2]; PAIRS];
-            let mut differences = sums;
-            for i in 0..PAIRS {
-                let [sum_0, difference_0] = reciprocal_pair(s, cosets, 2 * i, r);
-                let [sum_1, difference_1] = reciprocal_pair(s, cosets, 2 * i + 1, r);
-                sums[i] = s.interleave(sum_0, sum_1);
-                differences[i] = s.interleave(difference_0, difference_1);
-            }
-            let (lower, upper) = cosets.split_at_mut(cosets.len() >> 1);
+            let terms = Symmetric::<S, PAIRS>::gather(s, rows, |k| [12 * k + r, 12 * k + 6 + r]);
+            let all = rows.as_chunks_mut::<6>().0;
+            let (lower, upper) = all.split_at_mut(all.len() >> 1);
             let mirrored = lower.iter_mut().zip(upper.iter_mut().rev());
             for ((low, high), weights) in mirrored.zip(&table.weights).take(pieces) {
-                let sum = field.dense_sum(&sums, &weights[0]);
-                let difference = field.dense_sum(&differences, &weights[1]);
-                let [a, b] = field.make_room([s.add(sum, difference), s.sub(sum, difference)]);
+                let [a, b] = field.make_room(field.dense_sums(&terms, weights));
                 s.store(&mut low[r], a);
                 s.store(&mut high[r], b);
             }
         }
     });
-}
-
-/// The sum and difference of row `r` in the `k`th pair of cosets, or zeros past the last pair.
-#[inline(always)]
-fn reciprocal_pair<S: Lanes>(
-    s: S,
-    cosets: &[[Row<S::Lane>; 6]],
-    k: usize,
-    r: usize,
-) -> [S::Vector; 2] {
-    let Some([direct, reciprocal]) = cosets.as_chunks().0.get(k) else {
-        return [s.splat(0); 2];
-    };
-    let (a, b) = (s.load(&direct[r]), s.load(&reciprocal[r]));
-    [s.add(a, b), s.sub(a, b)]
 }
 
 /// Reduces a product by `x^p = x + 1`, and centres it. A spare row follows the product.

@@ -10,10 +10,10 @@
 //! - [`evaluate`]: for each coset and each `r < 6`, a dense sum `Σ a₆ᵢ₊ᵣ·ζ⁶ⁱ⁺ʳ` over the pieces,
 //!   and then a Fourier transform of size 6 over `r`.
 //! - [`pointwise`]: schoolbook products of size 16, in place, with no transposition.
-//! - [`interpolate`]: the inverse transform of size 6, and a dense sum over the cosets. These come
-//!   in pairs `ζ, 1/ζ`, which halves the sum.
+//! - [`interpolate`]: the inverse transform of size 6, and a dense sum over the cosets.
 //!
-//! Dense sums are cheap because [`Lanes::dot_pairs`] makes sixteen
+//! The cosets come in pairs `ζ, 1/ζ`, which halves the dense sums: see [`plan::Evaluation`]. They are
+//! cheap besides because [`Lanes::dot_pairs`] makes sixteen
 //! exact products in one instruction, where a modular multiplication takes four.
 //!
 //! An evaluated polynomial has one of two forms, and a product takes one of each:

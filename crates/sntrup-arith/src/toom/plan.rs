@@ -29,21 +29,30 @@ pub(crate) struct Plan {
     pub(super) cube_root: Twiddle,
     /// The points `z`.
     pub(super) points: PerPoint,
-    /// `evaluation[r][k]` holds `ζₖ⁶ⁱ⁺ʳ` for each piece `i`.
-    pub(super) evaluation: [[Weights; MAX_COSETS]; 6],
+    /// Evaluates an element.
+    pub(crate) element: Evaluation,
     /// Recovers a product of two elements.
     pub(super) product: Interpolation,
 }
 
-/// Recovers a polynomial from its values, divided by 2¹⁶, on the first `K` cosets.
+/// Evaluates a polynomial of `n` pieces, for an even `n`.
 ///
-/// For each `r`, the inverse transform of size 6 leaves `6·Σ c₆ᵢ₊ᵣ·ζ⁶ⁱ⁺ʳ`. Untwisting makes that
-/// `Σ c₆ᵢ₊ᵣ·ζᵉ` with `e = 6i − 3(K−1)`, where pieces `i` and `K−1−i` have opposite exponents. So the
-/// sum of the values at `ζ` and `1/ζ` depends only on the sums of those pieces, and the difference
-/// only on their differences.
+/// For each `r`, the sum `Σ a₆ᵢ₊ᵣ·ζ⁶ⁱ⁺ʳ` is a *twist* `ζ^(r + 3(n−1))` times `Σ a₆ᵢ₊ᵣ·ζᵉ`, where
+/// `e = 6i − 3(n−1)`. Pieces `i` and `n−1−i` have opposite exponents. So the sum of the untwisted
+/// values at `ζ` and `1/ζ` depends only on the sums of those pieces, and the difference only on
+/// their differences.
+pub(crate) struct Evaluation {
+    pub(super) pieces: usize,
+    /// For each pair of cosets, the weights that give half that sum and half that difference.
+    pub(super) weights: [[Weights; 2]; MAX_TERMS],
+    pub(super) twist: PerPoint,
+}
+
+/// Undoes the [`Evaluation`] of `n` pieces on the first `n` cosets, and multiplies by 2¹⁶.
 pub(crate) struct Interpolation {
+    /// Also divides by the 6 that the Fourier transforms leave.
     pub(super) untwist: PerPoint,
-    /// For each `i < K/2`, the weights that give half the sum and half the difference.
+    /// For each `i < n/2`, the weights that give half the sum and half the difference of pieces.
     pub(super) weights: [[Weights; 2]; MAX_TERMS],
 }
 
@@ -69,6 +78,29 @@ impl Points {
         self.modulus.pow(self.generator, log * exponent)
     }
 
+    /// `scale` times the twists of `n` pieces to the power `sign`.
+    const fn twists(&self, n: usize, sign: i32, scale: i16) -> PerPoint {
+        let m = &self.modulus;
+        let mut table = [[m.twiddle(0); 6]; MAX_COSETS];
+        each!(k in 0, MAX_COSETS => each!(r in 0, 6 => {
+            let twist = self.power(k, 0, sign * (r + 3 * (n - 1)) as i32);
+            table[k][r] = m.twiddle(m.mul(scale, twist));
+        }));
+        table
+    }
+
+    /// `ζᵉ + ζ⁻ᵉ` and `ζᵉ − ζ⁻ᵉ`, with a row for each pair of cosets and a column for each
+    /// `i < n/2`.
+    const fn symmetric_parts(&self, n: usize) -> [Matrix; 2] {
+        let mut parts = [[[0; MAX_TERMS]; MAX_TERMS]; 2];
+        each!(k in 0, MAX_TERMS => each!(i in 0, n / 2 => {
+            let e = 6 * i as i32 - 3 * (n as i32 - 1);
+            let (direct, reciprocal) = (self.power(2 * k, 0, e), self.power(2 * k, 0, -e));
+            (parts[0][k][i], parts[1][k][i]) = (direct + reciprocal, direct - reciprocal);
+        }));
+        parts
+    }
+
     /// `z^exponent` for each point.
     pub(crate) const fn powers(&self, exponent: i32) -> PerPoint {
         let mut table = [[self.modulus.twiddle(0); 6]; MAX_COSETS];
@@ -83,58 +115,47 @@ impl Plan {
     pub(crate) const fn new(p: usize, q: i16) -> Self {
         let points = Points::new(q);
         let m = points.modulus;
-        let cosets = cosets_for(2 * p - 1);
-
-        let mut evaluation = [[[[0; 2]; MAX_PAIRS]; MAX_COSETS]; 6];
-        each!(k in 0, cosets => {
-            let zeta = points.power(k, 0, 1);
-            let mut weight = m.montgomery(1);
-            each!(i in 0, p.div_ceil(PIECE) => each!(r in 0, 6 => {
-                evaluation[r][k][i / 2][i % 2] = weight;
-                weight = m.mul(weight, zeta);
-            }));
-        });
-
         Self {
             p,
             modulus: m,
             tight: q > 5000,
             cube_root: m.twiddle(m.pow(points.generator, q as i32 / 3)),
             points: points.powers(1),
-            evaluation,
-            product: Interpolation::new(points, cosets),
+            element: Evaluation::new(points, cosets_for(p)),
+            product: Interpolation::new(points, cosets_for(2 * p - 1)),
+        }
+    }
+}
+
+impl Evaluation {
+    pub(crate) const fn new(points: Points, pieces: usize) -> Self {
+        Self {
+            pieces,
+            weights: halved(&points.modulus, points.symmetric_parts(pieces)),
+            twist: points.twists(pieces, 1, 1),
         }
     }
 }
 
 impl Interpolation {
-    pub(crate) const fn new(points: Points, cosets: usize) -> Self {
-        let m = points.modulus;
-        let centre = 3 * (cosets as i32 - 1);
-
-        let scale = m.montgomery(m.pow(6, -1));
-        let mut untwist = [[m.twiddle(0); 6]; MAX_COSETS];
-        each!(k in 0, cosets => each!(r in 0, 6 => {
-            untwist[k][r] = m.twiddle(m.mul(scale, points.power(k, 0, -centre - r as i32)));
-        }));
-
-        let terms = cosets / 2;
-        let half = m.montgomery(m.pow(2, -1));
-        let mut weights = [[[[0; 2]; MAX_PAIRS]; 2]; MAX_TERMS];
-        each!(part in 0, 2 => {
-            let sign = if part == 0 { 1 } else { -1 };
-            let mut matrix = [[0; MAX_TERMS]; MAX_TERMS];
-            each!(k in 0, terms => each!(i in 0, terms => {
-                let e = 6 * i as i32 - centre;
-                matrix[k][i] = points.power(2 * k, 0, e) + sign * points.power(2 * k, 0, -e);
-            }));
-            let inverse = invert(&m, matrix, terms);
-            each!(i in 0, terms => each!(k in 0, terms => {
-                weights[i][part][k / 2][k % 2] = m.mul(inverse[i][k], half);
-            }));
-        });
-        Self { untwist, weights }
+    pub(crate) const fn new(points: Points, n: usize) -> Self {
+        let m = &points.modulus;
+        let [sums, differences] = points.symmetric_parts(n);
+        Self {
+            untwist: points.twists(n, -1, m.montgomery(m.pow(6, -1))),
+            weights: halved(m, [invert(m, sums, n / 2), invert(m, differences, n / 2)]),
+        }
     }
+}
+
+/// Half of each row of two matrices, as weights.
+const fn halved(m: &Modulus, parts: [Matrix; 2]) -> [[Weights; 2]; MAX_TERMS] {
+    let half = m.montgomery(m.pow(2, -1));
+    let mut weights = [[[[0; 2]; MAX_PAIRS]; 2]; MAX_TERMS];
+    each!(part in 0, 2 => each!(row in 0, MAX_TERMS => each!(i in 0, MAX_TERMS => {
+        weights[row][part][i / 2][i % 2] = m.mul(parts[part][row][i], half);
+    })));
+    weights
 }
 
 type Matrix = [[i16; MAX_TERMS]; MAX_TERMS];
