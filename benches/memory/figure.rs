@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::io;
 
+use demo::chart::{COLOURS, FONT};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use sntrup_kem::{Backend, ParameterSet};
@@ -10,17 +11,6 @@ use sntrup_kem::{Backend, ParameterSet};
 use crate::batch;
 
 const SIZES: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
-
-/// Okabe and Ito's palette, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 6] = [
-    RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
-    RGBColor(230, 159, 0),
-    RGBColor(0, 158, 115),
-    RGBColor(204, 121, 167),
-    RGBColor(0, 114, 178),
-];
-const FONT: &str = "sans-serif";
 
 /// One parameter set's measurements.
 pub struct Curve {

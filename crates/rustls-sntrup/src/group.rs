@@ -8,36 +8,93 @@ use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
 use sntrup_batch::Pool;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng};
 
-/// One parameter set under one code point.
-pub(crate) struct Group<P: ParameterSet> {
+const INVALID_SHARE: Error = Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
+
+/// An sntrup group with a code point and a pool of your choice.
+///
+/// Choose a code point that rustls has no name for, such as a private-use value from 0xFE00 to
+/// 0xFEFF. That is how this crate's helpers tell sntrup from other groups.
+///
+/// ```
+/// use rustls::crypto::{SupportedKxGroup, aws_lc_rs::kx_group::X25519};
+/// use rustls_sntrup::{Group, pools};
+///
+/// static HYBRID: &dyn SupportedKxGroup = &Group::hybrid(0xFEA0, X25519, &pools::SNTRUP953);
+///
+/// assert_eq!(rustls_sntrup::group_name(HYBRID), "x25519_sntrup953");
+/// ```
+pub struct Group<P: ParameterSet> {
     code_point: u16,
+    classical: Option<&'static dyn SupportedKxGroup>,
     pool: &'static Pool<P>,
 }
 
 impl<P: ParameterSet> Group<P> {
-    pub(crate) const fn new(code_point: u16, pool: &'static Pool<P>) -> Self {
-        Self { code_point, pool }
+    /// sntrup alone. The client's share is a public key from `pool`, the server's is a ciphertext,
+    /// and the secret is the 32-byte shared key.
+    pub const fn pure(code_point: u16, pool: &'static Pool<P>) -> Self {
+        Self {
+            code_point,
+            classical: None,
+            pool,
+        }
+    }
+
+    /// sntrup together with `classical`, so that an attacker must break both.
+    ///
+    /// In both shares and in the secret, the classical part comes first, with no length prefix.
+    /// `classical` must refuse a share of the wrong length, as rustls's own groups do.
+    pub const fn hybrid(
+        code_point: u16,
+        classical: &'static dyn SupportedKxGroup,
+        pool: &'static Pool<P>,
+    ) -> Self {
+        Self {
+            code_point,
+            classical: Some(classical),
+            pool,
+        }
+    }
+
+    fn answer(&self, client_share: &[u8]) -> Result<CompletedKeyExchange, Error> {
+        let (first, public_key) = split(client_share, P::ENCAPSULATION_KEY_LEN)?;
+        let (classical_share, classical_secret) = match self.classical {
+            Some(group) => {
+                let answer = group.start_and_complete(first)?;
+                (answer.pub_key, Some(answer.secret))
+            }
+            None if first.is_empty() => (Vec::new(), None),
+            None => return Err(INVALID_SHARE),
+        };
+
+        let key = EncapsulationKey::<P>::from_bytes(public_key).map_err(kem_error)?;
+        let (ciphertext, secret) = key.encapsulate_secret(&mut SystemRng).map_err(kem_error)?;
+        Ok(CompletedKeyExchange {
+            group: self.name(),
+            pub_key: [&classical_share[..], &ciphertext].concat(),
+            secret: join(classical_secret, &secret),
+        })
     }
 }
 
 impl<P: ParameterSet> SupportedKxGroup for Group<P> {
     /// The client's first step.
     fn start(&self) -> Result<Box<dyn ActiveKeyExchange>, Error> {
+        let classical = self.classical.map(|group| group.start()).transpose()?;
+        let key = self.pool.take_boxed().map_err(pool_error)?;
+        let first = classical.as_ref().map_or(&[][..], |offer| offer.pub_key());
         Ok(Box::new(Offer {
             group: self.name(),
-            key: self.pool.take().map_err(pool_error)?,
+            share: [first, key.encapsulation_key().as_bytes()].concat(),
+            classical,
+            key,
         }))
     }
 
-    /// The server's only step, which needs no key of its own.
+    /// The server's only step, which takes no key from the pool.
     fn start_and_complete(&self, client_share: &[u8]) -> Result<CompletedKeyExchange, Error> {
-        let key = EncapsulationKey::<P>::from_bytes(client_share).map_err(kem_error)?;
-        let (ciphertext, secret) = key.encapsulate_secret(&mut SystemRng).map_err(kem_error)?;
-        Ok(CompletedKeyExchange {
-            group: self.name(),
-            pub_key: ciphertext.to_vec(),
-            secret: secret.as_bytes().as_slice().into(),
-        })
+        // The sweep is for the copies of the shared key that moves leave behind.
+        P::wiping_stack(|| self.answer(client_share))
     }
 
     fn name(&self) -> NamedGroup {
@@ -49,7 +106,7 @@ impl<P: ParameterSet> SupportedKxGroup for Group<P> {
         version == ProtocolVersion::TLSv1_3
     }
 
-    /// The default would link in every finite-field group.
+    // The default would link in every finite-field group.
     fn ffdhe_group(&self) -> Option<FfdheGroup<'static>> {
         None
     }
@@ -57,28 +114,69 @@ impl<P: ParameterSet> SupportedKxGroup for Group<P> {
 
 impl<P: ParameterSet> fmt::Debug for Group<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(P::NAME)
+        match self.classical {
+            Some(group) => f.pad(&format!("{}_{}", group_name(group).to_lowercase(), P::NAME)),
+            None => f.pad(P::NAME),
+        }
     }
 }
 
-/// A client's key, waiting for the server's ciphertext.
+/// A name for logs, such as `x25519_sntrup761`, `X25519MLKEM768` or `secp384r1`.
+///
+/// It takes any group, such as the one from a connection's
+/// [`negotiated_key_exchange_group`](rustls::CommonState::negotiated_key_exchange_group). rustls
+/// itself prints an sntrup group's [`NamedGroup`] as a number.
+pub fn group_name(group: &dyn SupportedKxGroup) -> String {
+    match group.name().as_str() {
+        Some(name) => name.into(),
+        None => format!("{group:?}"),
+    }
+}
+
+/// Users choose their own code points, so all that marks ours is that rustls has no name for them.
+pub(crate) fn is_sntrup(name: NamedGroup) -> bool {
+    matches!(name, NamedGroup::Unknown(_))
+}
+
+/// A client's keys, waiting for the server's share.
 struct Offer<P: ParameterSet> {
     group: NamedGroup,
-    key: DecapsulationKey<P>,
+    share: Vec<u8>,
+    classical: Option<Box<dyn ActiveKeyExchange>>,
+    /// Never moved out of its box, so that wiping it leaves no copy.
+    key: Box<DecapsulationKey<P>>,
+}
+
+impl<P: ParameterSet> Offer<P> {
+    fn finish(self, server_share: &[u8]) -> Result<SharedSecret, Error> {
+        let (first, ciphertext) = split(server_share, P::CIPHERTEXT_LEN)?;
+        let classical_secret = match self.classical {
+            Some(offer) => Some(offer.complete(first)?),
+            None if first.is_empty() => None,
+            None => return Err(INVALID_SHARE),
+        };
+        let secret = self.key.decapsulate_secret(ciphertext).map_err(kem_error)?;
+        Ok(join(classical_secret, &secret))
+    }
 }
 
 impl<P: ParameterSet> ActiveKeyExchange for Offer<P> {
     fn complete(self: Box<Self>, server_share: &[u8]) -> Result<SharedSecret, Error> {
-        // The key stays in its box, so dropping it wipes the heap copy.
-        let secret = self
-            .key
-            .decapsulate_secret(server_share)
-            .map_err(kem_error)?;
-        Ok(secret.as_bytes().as_slice().into())
+        P::wiping_stack(|| self.finish(server_share))
+    }
+
+    /// Lets rustls offer a hybrid's classical key as a share of its own.
+    fn hybrid_component(&self) -> Option<(NamedGroup, &[u8])> {
+        let offer = self.classical.as_ref()?;
+        Some((offer.group(), offer.pub_key()))
+    }
+
+    fn complete_hybrid_component(self: Box<Self>, share: &[u8]) -> Result<SharedSecret, Error> {
+        self.classical.ok_or(INVALID_SHARE)?.complete(share)
     }
 
     fn pub_key(&self) -> &[u8] {
-        self.key.encapsulation_key().as_bytes()
+        &self.share
     }
 
     fn group(&self) -> NamedGroup {
@@ -90,10 +188,21 @@ impl<P: ParameterSet> ActiveKeyExchange for Offer<P> {
     }
 }
 
+/// A share's classical part, which is empty in a pure group, and its sntrup part.
+fn split(share: &[u8], sntrup_len: usize) -> Result<(&[u8], &[u8]), Error> {
+    let classical_len = share.len().checked_sub(sntrup_len).ok_or(INVALID_SHARE)?;
+    Ok(share.split_at(classical_len))
+}
+
+/// `concat` allocates once, at the final size, and rustls takes over that buffer and wipes it.
+fn join(classical: Option<SharedSecret>, sntrup: &sntrup_kem::SharedSecret) -> SharedSecret {
+    let first = classical.as_ref().map_or(&[][..], |s| s.secret_bytes());
+    [first, sntrup.as_bytes()].concat().into()
+}
+
 fn kem_error(error: sntrup_kem::Error) -> Error {
-    use sntrup_kem::Error::{Generator, Length, StuckGenerator};
+    use sntrup_kem::Error::{Generator, StuckGenerator};
     match error {
-        Length { .. } => PeerMisbehaved::InvalidKeyShare.into(),
         Generator | StuckGenerator => Error::FailedToGetRandomBytes,
         other => Error::General(other.to_string()),
     }

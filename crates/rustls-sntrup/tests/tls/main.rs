@@ -1,18 +1,14 @@
-//! Real rustls handshakes, held in memory.
+//! Real rustls handshakes, on both crypto libraries. All but QUIC's are held in memory.
 
 mod connection;
+mod library;
 
 mod bad_shares;
+mod independent_peer;
 mod negotiation;
+mod providers;
+mod quic;
+mod sessions;
 mod wire_format;
 
-use rustls::crypto::SupportedKxGroup;
-use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
-
-type Group = &'static dyn SupportedKxGroup;
-
-fn groups() -> [Group; 6] {
-    [
-        SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
-    ]
-}
+type Group = &'static dyn rustls::crypto::SupportedKxGroup;

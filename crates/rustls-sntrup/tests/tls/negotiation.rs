@@ -1,102 +1,84 @@
-//! Which group two ends settle on, and in how many round trips.
+//! Each group by itself, in providers put together by hand.
 
-use std::io::{Read, Write};
+use rustls::HandshakeKind::{Full, FullWithHelloRetryRequest, Resumed};
+use rustls::ProtocolVersion::TLSv1_2;
+use rustls::version::TLS12;
+use rustls::{ALL_VERSIONS, Error};
 
-use rustls::HandshakeKind::{Full, FullWithHelloRetryRequest};
-use rustls::ProtocolVersion::{TLSv1_2, TLSv1_3};
-use rustls::crypto::aws_lc_rs::kx_group::{SECP256R1, X25519};
-use rustls::version::{TLS12, TLS13};
-use rustls::{ALL_VERSIONS, Connection, Error, HandshakeKind, ProtocolVersion};
-
-use crate::connection::{Versions, client, deliver, handshake, server};
-use crate::{Group, groups};
+use crate::connection::*;
+use crate::library::{LIBRARIES, groups, pairings};
 
 #[test]
-fn each_group_takes_one_round_trip() {
-    for group in groups() {
-        let ends = (client(&[group], &[&TLS13]), server(&groups(), &[&TLS13]));
-        assert_settles_on(ends, group, TLSv1_3, Full);
+fn each_group_takes_one_round_trip_and_resumes() {
+    for (near, far) in pairings() {
+        let server = server(far.with(&far.groups()));
+        for group in near.groups() {
+            let client = client(near.with(&[group]));
+            assert_settles(connect(&client, &server), group, Full);
+            assert_settles(connect(&client, &server), group, Resumed);
+        }
     }
 }
 
 #[test]
 fn a_server_can_ask_for_each_group() {
-    for group in groups() {
-        let ends = (
-            client(&[X25519, group], &[&TLS13]),
-            server(&[group], &[&TLS13]),
-        );
-        assert_settles_on(ends, group, TLSv1_3, FullWithHelloRetryRequest);
+    for (lib, group) in groups() {
+        let client = client(lib.with(&[lib.x25519, group]));
+        let outcome = connect(&client, &server(lib.with(&[group])));
+        assert_settles(outcome, group, FullWithHelloRetryRequest);
     }
 }
 
 #[test]
-fn a_server_without_sntrup_gets_the_next_group() {
-    for group in groups() {
-        let ends = (
-            client(&[group, SECP256R1], &[&TLS13]),
-            server(&[SECP256R1], &[&TLS13]),
-        );
-        assert_settles_on(ends, SECP256R1, TLSv1_3, FullWithHelloRetryRequest);
+fn a_server_without_sntrup_can_ask_for_another_group() {
+    for (lib, group) in groups() {
+        let client = client(lib.with(&[group, lib.p256]));
+        let outcome = connect(&client, &server(lib.with(&[lib.p256])));
+        assert_settles(outcome, lib.p256, FullWithHelloRetryRequest);
+    }
+}
+
+#[test]
+fn a_hybrid_lends_its_x25519_key_to_a_second_share() {
+    for lib in LIBRARIES {
+        for hybrid in lib.hybrids() {
+            let client = our_client(lib.with(&[hybrid, lib.x25519]));
+            let hello = flight(&mut dial(&client));
+            // A share starts with its group and its length.
+            let header = [0x00, 0x1D, 0, 32];
+            let at = hello.windows(4).rposition(|bytes| bytes == header).unwrap();
+            let key = &hello[at + 4..][..32];
+            assert_eq!(hello.windows(32).filter(|&bytes| bytes == key).count(), 2);
+
+            let outcome = connect(&client, &server(lib.with(&[lib.x25519])));
+            assert_settles(outcome, lib.x25519, Full);
+        }
     }
 }
 
 #[test]
 fn tls_1_2_never_chooses_sntrup() {
-    let pairings: [(Versions, Versions); 3] = [
+    let versions: [(Versions, Versions); 3] = [
         (&[&TLS12], &[&TLS12]),
         (&[&TLS12], ALL_VERSIONS),
         (ALL_VERSIONS, &[&TLS12]),
     ];
-    for group in groups() {
-        for (client_versions, server_versions) in pairings {
-            let list = [group, X25519];
-            let ends = (
-                client(&list, client_versions),
-                server(&list, server_versions),
-            );
-            assert_settles_on(ends, X25519, TLSv1_2, Full);
+    for (lib, group) in groups() {
+        for (client_versions, server_versions) in versions {
+            let client = client_for(client_versions, lib.with(&[group, lib.x25519]));
+            let server = server_for(server_versions, lib.with(&[group, lib.x25519]));
+            let pair = assert_settles(connect(&client, &server), lib.x25519, Full);
+            assert_eq!(pair.client.protocol_version(), Some(TLSv1_2));
         }
     }
 }
 
 #[test]
 fn tls_1_2_fails_when_only_sntrup_is_shared() {
-    for group in groups() {
-        let mut client = client(&[group, SECP256R1], ALL_VERSIONS);
-        let mut server = server(&[group, X25519], &[&TLS12]);
-        let error = handshake(&mut client, &mut server).unwrap_err();
-        assert!(
-            matches!(error, Error::PeerIncompatible(_)),
-            "{group:?}: {error}"
-        );
+    for (lib, group) in groups() {
+        let client = client(lib.with(&[group, lib.p256]));
+        let server = server_for(&[&TLS12], lib.with(&[group, lib.x25519]));
+        let error = connect(&client, &server).unwrap_err();
+        assert!(matches!(error, Error::PeerIncompatible(_)), "{error}");
     }
-}
-
-#[track_caller]
-fn assert_settles_on(
-    (mut client, mut server): (Connection, Connection),
-    group: Group,
-    version: ProtocolVersion,
-    kind: HandshakeKind,
-) {
-    handshake(&mut client, &mut server).unwrap();
-    for end in [&client, &server] {
-        assert_eq!(
-            end.negotiated_key_exchange_group().unwrap().name(),
-            group.name()
-        );
-        assert_eq!(end.protocol_version(), Some(version));
-        assert_eq!(end.handshake_kind(), Some(kind));
-    }
-    assert_carries_data(&mut client, &mut server);
-    assert_carries_data(&mut server, &mut client);
-}
-
-fn assert_carries_data(sender: &mut Connection, receiver: &mut Connection) {
-    sender.writer().write_all(b"hello").unwrap();
-    deliver(sender, receiver).unwrap();
-    let mut received = [0; 5];
-    receiver.reader().read_exact(&mut received).unwrap();
-    assert_eq!(&received, b"hello");
 }

@@ -1,54 +1,62 @@
-//! What another implementation must know to talk to this one.
+//! What another implementation, or a reader of logs, must know about the groups.
 
 use std::collections::HashSet;
 
-use rustls::crypto::SupportedKxGroup;
-use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
-use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng};
+use rustls::crypto::aws_lc_rs::kx_group::{SECP256R1, X25519, X25519MLKEM768};
+use rustls_sntrup::{SNTRUP761, group_name, pools};
+
+use crate::Group;
+use crate::library::LIBRARIES;
 
 #[test]
-fn shares_are_a_bare_public_key_and_ciphertext() {
-    check::<sntrup_kem::Sntrup653>(SNTRUP653, 0xFE60);
-    check::<sntrup_kem::Sntrup761>(SNTRUP761, 0xFE00);
-    check::<sntrup_kem::Sntrup857>(SNTRUP857, 0xFE01);
-    check::<sntrup_kem::Sntrup953>(SNTRUP953, 0xFE63);
-    check::<sntrup_kem::Sntrup1013>(SNTRUP1013, 0xFE64);
-    check::<sntrup_kem::Sntrup1277>(SNTRUP1277, 0xFE65);
-}
-
-/// Plays each end against the plain KEM.
-fn check<P: ParameterSet>(group: &dyn SupportedKxGroup, code_point: u16) {
-    assert_eq!(u16::from(group.name()), code_point);
-    assert_eq!(format!("{group:?}"), P::NAME);
-
-    let offer = group.start().unwrap();
-    assert_eq!(offer.group(), group.name());
-    let ek = EncapsulationKey::<P>::from_bytes(offer.pub_key()).unwrap();
-    let (ct, sent) = ek.encapsulate_secret(&mut SystemRng).unwrap();
-    assert_eq!(offer.complete(&ct).unwrap().secret_bytes(), sent.as_bytes());
-
-    let dk = DecapsulationKey::<P>::try_from_rng(&mut SystemRng).unwrap();
-    let answer = group
-        .start_and_complete(dk.encapsulation_key().as_bytes())
-        .unwrap();
-    assert_eq!(answer.group, group.name());
-    let received = dk.decapsulate_secret(&answer.pub_key).unwrap();
-    assert_eq!(answer.secret.secret_bytes(), received.as_bytes());
+fn names_code_points_and_sizes_are_as_published() {
+    let table = [
+        ("sntrup653", 0xFE60, [994, 897, 32]),
+        ("sntrup761", 0xFE00, [1158, 1039, 32]),
+        ("sntrup857", 0xFE01, [1322, 1184, 32]),
+        ("sntrup953", 0xFE63, [1505, 1349, 32]),
+        ("sntrup1013", 0xFE64, [1623, 1455, 32]),
+        ("sntrup1277", 0xFE65, [2067, 1847, 32]),
+        ("x25519_sntrup761", 0xFE71, [1190, 1071, 64]),
+        ("x25519_sntrup857", 0xFE72, [1354, 1216, 64]),
+    ];
+    for lib in LIBRARIES {
+        for (group, (name, code_point, sizes)) in lib.groups().into_iter().zip(table) {
+            assert_eq!(group_name(group), name);
+            let offer = group.start().unwrap();
+            let answer = group.start_and_complete(offer.pub_key()).unwrap();
+            for named in [group.name(), offer.group(), answer.group] {
+                assert_eq!(u16::from(named), code_point);
+            }
+            let parts = [
+                offer.pub_key(),
+                &answer.pub_key,
+                answer.secret.secret_bytes(),
+            ];
+            assert_eq!(parts.map(<[u8]>::len), sizes);
+        }
+    }
 }
 
 #[test]
-fn no_share_is_sent_twice() {
+fn other_groups_have_names_too() {
+    static CUSTOM: Group = &rustls_sntrup::Group::hybrid(0xFEA0, SECP256R1, &pools::SNTRUP653);
+    assert_eq!(group_name(CUSTOM), "secp256r1_sntrup653");
+    assert_eq!(group_name(X25519), "X25519");
+    assert_eq!(group_name(X25519MLKEM768), "X25519MLKEM768");
+}
+
+#[test]
+fn no_sntrup_share_is_sent_twice() {
     let mut shares = HashSet::new();
-    let first = SNTRUP761.start().unwrap();
-    for _ in 0..100 {
-        assert!(shares.insert(SNTRUP761.start().unwrap().pub_key().to_vec()));
-        assert!(
-            shares.insert(
-                SNTRUP761
-                    .start_and_complete(first.pub_key())
-                    .unwrap()
-                    .pub_key
-            )
-        );
+    let groups = [SNTRUP761, rustls_sntrup::X25519_SNTRUP761];
+    for (group, classical_len) in groups.into_iter().zip([0, 32]) {
+        let first = group.start().unwrap();
+        for _ in 0..100 {
+            let offer = group.start().unwrap();
+            let answer = group.start_and_complete(first.pub_key()).unwrap();
+            assert!(shares.insert(offer.pub_key()[classical_len..].to_vec()));
+            assert!(shares.insert(answer.pub_key[classical_len..].to_vec()));
+        }
     }
 }

@@ -1,0 +1,99 @@
+//! Getting a server to choose sntrup, although rustls ranks other groups above it.
+
+use std::sync::Arc;
+
+use rustls::crypto::CryptoProvider;
+use rustls::server::ClientHello;
+use rustls::{NamedGroup, ServerConfig};
+
+use crate::group::is_sntrup;
+
+/// Two configurations for one listener: one that chooses sntrup, for the clients that ask for it,
+/// and one that serves everybody else as before.
+///
+/// Read the ClientHello with rustls's [`Acceptor`](rustls::server::Acceptor), or tokio-rustls's
+/// `LazyConfigAcceptor`, and continue with the configuration that [`select`](Self::select) returns.
+///
+/// ```
+/// use rustls::ServerConfig;
+/// use rustls_sntrup::ServerConfigs;
+/// # let identity = rcgen::generate_simple_self_signed(["localhost".into()])?;
+/// # let chain = vec![identity.cert.der().clone()];
+/// # let key = rustls::pki_types::PrivateKeyDer::try_from(identity.signing_key.serialize_der())?;
+///
+/// let configs = ServerConfigs::new(rustls_sntrup::provider(), |provider| {
+///     ServerConfig::builder_with_provider(provider)
+///         .with_safe_default_protocol_versions()?
+///         .with_no_client_auth()
+///         .with_single_cert(chain.clone(), key.clone_key())
+/// })?;
+///
+/// let start = |accepted: rustls::server::Accepted| {
+///     let config = configs.select(&accepted.client_hello());
+///     accepted.into_connection(config)
+/// };
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ServerConfigs {
+    sntrup: Arc<ServerConfig>,
+    general: Arc<ServerConfig>,
+}
+
+impl ServerConfigs {
+    /// Calls `build` twice: with `provider`, and with what [`prefer_sntrup`] leaves of it.
+    ///
+    /// Both configurations should allow TLS 1.3 and be alike in all else, since the client decides
+    /// which one it gets.
+    ///
+    /// # Errors
+    ///
+    /// Whatever `build` returns.
+    pub fn new<E>(
+        provider: CryptoProvider,
+        mut build: impl FnMut(Arc<CryptoProvider>) -> Result<ServerConfig, E>,
+    ) -> Result<Self, E> {
+        let narrowed = prefer_sntrup(provider.clone());
+        Ok(Self {
+            general: build(provider.into())?.into(),
+            sntrup: build(narrowed.into())?.into(),
+        })
+    }
+
+    /// The configuration for this client. It gets sntrup if, of the groups that both ends have, it
+    /// lists an sntrup group first.
+    pub fn select(&self, hello: &ClientHello<'_>) -> Arc<ServerConfig> {
+        let ours = &self.general.crypto_provider().kx_groups;
+        let mut theirs = hello.named_groups().unwrap_or_default().iter().copied();
+        match theirs.find(|&name| ours.iter().any(|group| group.name() == name)) {
+            Some(first) if is_sntrup(first) => Arc::clone(&self.sntrup),
+            _ => Arc::clone(&self.general),
+        }
+    }
+}
+
+/// Removes the groups that a rustls server would choose over sntrup: those with ML-KEM, and P-384,
+/// P-521 and X448. A provider that has no sntrup group is returned as it is.
+///
+/// This is for servers that take a single configuration, as in QUIC. Clients without sntrup then
+/// get X25519 or P-256, which may take them another round trip and is not post-quantum. Where it
+/// fits, [`ServerConfigs`] has neither drawback.
+///
+/// ```
+/// let provider = rustls_sntrup::prefer_sntrup(rustls_sntrup::provider());
+/// let builder = rustls::ServerConfig::builder_with_provider(provider.into());
+/// ```
+pub fn prefer_sntrup(mut provider: CryptoProvider) -> CryptoProvider {
+    let groups = &mut provider.kx_groups;
+    if groups.iter().any(|group| is_sntrup(group.name())) {
+        groups.retain(|group| !outranks_sntrup(group.name()));
+    }
+    provider
+}
+
+/// Follows `NamedGroup::rank`, which is private to rustls.
+fn outranks_sntrup(name: NamedGroup) -> bool {
+    use NamedGroup::{X448, secp384r1, secp384r1MLKEM1024, secp521r1};
+    // `post_quantum_secure` leaves out secp384r1MLKEM1024.
+    name.post_quantum_secure() || matches!(name, secp384r1MLKEM1024 | secp384r1 | secp521r1 | X448)
+}
