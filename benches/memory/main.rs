@@ -4,13 +4,6 @@
 //! cargo bench --bench memory              # the report
 //! cargo bench --bench memory -- --figure  # draws docs/batch.svg instead
 //! ```
-//!
-//! The time of a large batch includes the page faults on its fresh memory, while a small one reuses
-//! the memory of the last. To time key generation alone, make glibc keep what is freed:
-//!
-//! ```text
-//! MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=1000000000 cargo bench --bench memory
-//! ```
 
 #[path = "../measure/mod.rs"]
 mod measure;

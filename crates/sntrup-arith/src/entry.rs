@@ -12,7 +12,7 @@ use crate::invertibility::{self, Series, Verdict};
 use crate::sha512x4;
 use crate::simd::Row;
 use crate::toom::plan::{Evaluation, Plan};
-use crate::toom::{self, Operands, Reduction, evaluate};
+use crate::toom::{self, Reduction, evaluate};
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`.
 macro_rules! entries {
@@ -28,9 +28,7 @@ entries! {
     spectrum(plan: &Plan, poly: &[Row], out: &mut [Row]) = evaluate::spectrum;
     window(plan: &Plan, table: &Evaluation, poly: &[Row], out: &mut [Row]) = evaluate::window;
     window_to_spectrum(window: &[Row], out: &mut [Row]) = evaluate::window_to_spectrum;
-    multiply(plan: &Plan, operands: Operands<i16, 1>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 1])
-        = toom::multiply;
-    multiply_two(plan: &Plan, operands: Operands<i16, 2>, work: &mut [Row], by: Reduction, out: [&mut [Row]; 2])
+    multiply(plan: &Plan, operands: [&[Row]; 2], work: &mut [Row], by: Reduction, out: &mut [Row])
         = toom::multiply;
 
     invert_mod_q(tables: (&Plan, &modq::Tables), input: &[Row], scratch: &mut [Row], out: &mut [Row])

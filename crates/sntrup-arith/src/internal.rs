@@ -85,26 +85,8 @@ impl<R: Ring> Multiplier<R> {
     /// operands is their product in R/3.
     pub fn multiply<E: Element<R>>(&mut self, spectrum: &Spectrum<R>, out: &mut E) {
         let (window, work) = self.rows.rows_mut().split_at_mut(Self::WINDOW);
-        let (operands, out) = (
-            (&*window, [spectrum.0.rows()]),
-            [out.storage_mut().rows_mut()],
-        );
+        let (operands, out) = ([window, spectrum.0.rows()], out.storage_mut().rows_mut());
         entry::multiply(
-            self.backend,
-            &R::TABLES.plan,
-            operands,
-            work,
-            E::REDUCTION,
-            out,
-        );
-    }
-
-    /// Two products, faster than one at a time.
-    pub fn multiply_two<E: Element<R>>(&mut self, spectra: [&Spectrum<R>; 2], out: [&mut E; 2]) {
-        let (window, work) = self.rows.rows_mut().split_at_mut(Self::WINDOW);
-        let operands = (&*window, spectra.map(|spectrum| spectrum.0.rows()));
-        let out = out.map(|out| out.storage_mut().rows_mut());
-        entry::multiply_two(
             self.backend,
             &R::TABLES.plan,
             operands,

@@ -25,7 +25,7 @@ pub trait Layout {
     type Coefficients: Rows;
     /// One row for each of the multiplier's points.
     type Spectrum: Rows;
-    /// A window, two products of one row for each point, and a spare row.
+    /// Two rows for each point, one more for each point's product, and a spare row.
     type Multiplication: Rows;
     /// The scratch space of an inversion in R/q.
     type Inversion: Rows;
@@ -87,7 +87,7 @@ macro_rules! ring {
         impl Layout for $name {
             type Coefficients = Aligned<[Row; usize::div_ceil($p, 16)]>;
             type Spectrum = Aligned<[Row; points($p)]>;
-            type Multiplication = Aligned<[Row; 4 * points($p) + 1]>;
+            type Multiplication = Aligned<[Row; 3 * points($p) + 1]>;
             type Inversion = Aligned<[Row; modq::scratch_rows($p)]>;
 
             const TABLES: &'static Tables = {

@@ -64,6 +64,8 @@ pub fn generate_on<P: ParameterSet>(
     if bytes > MAX_BYTES || keys.try_reserve_exact(n).is_err() {
         return Err(Error::TooManyKeys { requested: n });
     }
+    #[cfg(all(feature = "std", target_os = "linux"))]
+    crate::huge_pages::advise(keys.spare_capacity_mut());
     while keys.len() < n {
         let start = keys.len();
         let share = (n - start).min(MAX_SHARED);
@@ -133,7 +135,8 @@ fn recover_v<P: ParameterSet>(
     for key in keys[1..].iter_mut().rev() {
         let mut draft = Draft::of(backend, key);
         multiplier.load(inverse);
-        multiplier.multiply_two([draft.kept(), draft.numerator()], [&mut v, inverse]);
+        multiplier.multiply(draft.kept(), &mut v);
+        multiplier.multiply(draft.numerator(), inverse);
         draft.set_v(&v);
     }
     Draft::of(backend, &mut keys[0]).set_v(inverse);
@@ -152,10 +155,8 @@ fn multiply_3f<P: ParameterSet>(
     for key in keys {
         let mut draft = Draft::of(backend, key);
         multiplier.load(product);
-        multiplier.multiply_two(
-            [draft.numerator(), draft.three_f()],
-            [&mut numerator, product],
-        );
+        multiplier.multiply(draft.numerator(), &mut numerator);
+        multiplier.multiply(draft.three_f(), product);
         draft.set_numerator(&numerator);
     }
 }
@@ -172,7 +173,8 @@ fn recover_h<P: ParameterSet>(
     for key in keys.iter_mut().rev() {
         let mut draft = Draft::of(backend, key);
         multiplier.load(inverse);
-        multiplier.multiply_two([draft.numerator(), draft.three_f()], [&mut h, inverse]);
+        multiplier.multiply(draft.numerator(), &mut h);
+        multiplier.multiply(draft.three_f(), inverse);
         draft.set_h(&h);
     }
 }

@@ -17,6 +17,8 @@ extern crate std;
 
 mod batch;
 mod error;
+#[cfg(all(feature = "std", target_os = "linux"))]
+mod huge_pages;
 #[cfg(feature = "std")]
 mod pool;
 

@@ -98,9 +98,20 @@ impl<P: ParameterSet> EncapsulationKey<P> {
         let mut r = P::Packed::ZERO;
         sample_short::<P, R>(backend, rng, &mut r)?;
         let mut ciphertext = Ciphertext::<P>::default();
-        let r_hash = self.seal(backend, &mut Multiplier::new(backend), &r, &mut ciphertext);
-        let secret = SharedSecret(hash(prefix::SESSION, &[&r_hash, &ciphertext]));
+        let secret = self.seal_and_hash(backend, &r, &mut ciphertext);
         Ok((ciphertext, secret))
+    }
+
+    /// Outlined, so that the multiplier shares its stack with the sampler.
+    #[inline(never)]
+    fn seal_and_hash(
+        &self,
+        backend: Backend,
+        r: &P::Packed,
+        ciphertext: &mut Ciphertext<P>,
+    ) -> SharedSecret {
+        let r_hash = self.seal(backend, &mut Multiplier::new(backend), r, ciphertext);
+        SharedSecret(hash(prefix::SESSION, &[&r_hash, ciphertext]))
     }
 
     /// Encrypts the short polynomial `r` and appends its confirmation. Returns the hash of `r`.

@@ -30,22 +30,22 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         backend: Backend,
         rng: &mut R,
     ) -> Result<Self, Error> {
-        Self::generate_then(backend, rng, |key| key.map_err(Error::from))
+        Self::generate_then(backend, rng, |key| Ok(key?.duplicate()))
     }
 
-    /// Generates a key and hands it to `finish`, below the stack that is wiped. Reshaping the result
+    /// Generates a key and lets `finish` copy it, below the stack that is wiped. Reshaping the result
     /// any later would leave a copy of the key behind.
     #[inline(always)]
     fn generate_then<R: TryCryptoRng + ?Sized, T>(
         backend: Backend,
         rng: &mut R,
-        finish: impl FnOnce(Result<Self, Failure<R::Error>>) -> T,
+        finish: impl FnOnce(Result<&Self, Failure<R::Error>>) -> T,
     ) -> T {
         P::wiping_key_stack(|| {
             let mut key = Self::blank();
             // Wiped first, or the padding in the result could carry off what was on the stack.
             let outcome = P::wiping_generation_stack(|| key.generate_in_place(backend, rng));
-            hand_over(outcome, &mut key, finish)
+            outlined(|| finish(outcome.map(|()| &key)))
         })
     }
 
@@ -54,8 +54,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     pub(crate) fn generate_pair<R: CryptoRng + ?Sized>(rng: &mut R) -> (Self, EncapsulationKey<P>) {
         Self::generate_then(Backend::detect(), rng, |key| {
             let Ok(key) = key.map_err(Failure::into_generator_error);
-            let public = key.public.clone();
-            (key, public)
+            (key.duplicate(), key.public.clone())
         })
     }
 
@@ -79,14 +78,10 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     }
 }
 
-/// Outlined, so that the copies made by moving the key share their stack with the inversion.
+/// Lets the copies made in `body` share their stack with the inversion's scratch space.
 #[inline(never)]
-fn hand_over<P: ParameterSet, E, T>(
-    outcome: Result<(), E>,
-    key: &mut DecapsulationKey<P>,
-    finish: impl FnOnce(Result<DecapsulationKey<P>, E>) -> T,
-) -> T {
-    finish(outcome.map(|()| key.duplicate()))
+fn outlined<T>(body: impl FnOnce() -> T) -> T {
+    body()
 }
 
 impl<P: ParameterSet> Generate for DecapsulationKey<P> {
@@ -96,7 +91,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     /// such a generator is safe. [`DecapsulationKey::try_from_rng`] returns an error instead.
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         Self::generate_then(Backend::detect(), rng, |key| {
-            key.map_err(Failure::into_generator_error)
+            Ok(key.map_err(Failure::into_generator_error)?.duplicate())
         })
     }
 
@@ -106,7 +101,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
         Self::generate_then(Backend::detect(), rng, |key| {
             let Ok(key) = key.map_err(Failure::into_generator_error);
-            key
+            key.duplicate()
         })
     }
 

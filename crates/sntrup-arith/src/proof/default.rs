@@ -17,31 +17,11 @@ fn prove_products(plan: &Plan) {
     evaluate::window_to_spectrum(Interval, &window, &mut saved);
 
     for (by, limit) in [(Reduction::ModQ, half), (Reduction::Mod3, 1)] {
-        // Both ways of making a spectrum, in both places of a pair.
-        for spectra in [[&spectrum[..], &saved], [&saved, &spectrum]] {
-            let mut work = dirty(2 * points);
+        for spectrum in [&spectrum, &saved] {
+            let (mut work, mut out) = (dirty(points), dirty(p.div_ceil(16)));
             work.push([0.into(); 16]);
-            let [mut a, mut b] = [(); 2].map(|()| dirty(p.div_ceil(16)));
-            toom::multiply(
-                Interval,
-                plan,
-                (&window, spectra),
-                &mut work,
-                by,
-                [&mut a, &mut b],
-            );
-            assert_canonical(&a, p, limit);
-            assert_canonical(&b, p, limit);
-            // A lone product finds an earlier one in its spare row.
-            toom::multiply(
-                Interval,
-                plan,
-                (&window, [spectra[0]]),
-                &mut work,
-                by,
-                [&mut a],
-            );
-            assert_canonical(&a, p, limit);
+            toom::multiply(Interval, plan, [&window, spectrum], &mut work, by, &mut out);
+            assert_canonical(&out, p, limit);
         }
     }
 }

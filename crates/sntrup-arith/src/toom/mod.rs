@@ -60,26 +60,19 @@ pub enum Reduction {
     Mod3,
 }
 
-/// A window, and the spectra to multiply by it.
-pub(crate) type Operands<'a, L, const N: usize> = (&'a [Row<L>], [&'a [Row<L>]; N]);
-
-/// Multiplies one window by `N` spectra in R/q. Two at once share the window's loads.
+/// Multiplies in R/q. `work` has one row more than the spectrum.
 ///
-/// `work` has room for `N` spectra and one more row. Each output is centred, with zeros after its
-/// `p` coefficients.
-pub(crate) fn multiply<S: Lanes, const N: usize>(
+/// The output is centred, with zeros after its `p` coefficients.
+pub(crate) fn multiply<S: Lanes>(
     s: S,
     plan: &Plan,
-    (window, spectra): Operands<S::Lane, N>,
+    [window, spectrum]: [&[Row<S::Lane>]; 2],
     work: &mut [Row<S::Lane>],
     reduction: Reduction,
-    outputs: [&mut [Row<S::Lane>]; N],
+    out: &mut [Row<S::Lane>],
 ) {
-    let points = window.len() >> 1;
-    pointwise::multiply(s, plan, window, spectra, work);
-    for (i, out) in outputs.into_iter().enumerate() {
-        let product = &mut work[i * points..];
-        interpolate::combine_cosets(s, plan, &plan.product, &mut product[..points], usize::MAX);
-        interpolate::fold(s, plan, product, reduction, out);
-    }
+    let product = &mut work[..spectrum.len()];
+    pointwise::multiply(s, plan, window, spectrum, product);
+    interpolate::combine_cosets(s, plan, &plan.product, product, usize::MAX);
+    interpolate::fold(s, plan, work, reduction, out);
 }

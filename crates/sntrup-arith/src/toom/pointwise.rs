@@ -6,33 +6,24 @@ use super::plan::Plan;
 use crate::simd::{Lanes, Row, pass};
 
 /// Multiplies at every point, and takes each coset through [`untwist`] while it is in registers.
-///
-/// The products are written one after the other.
-pub(super) fn multiply<S: Lanes, const N: usize>(
+pub(super) fn multiply<S: Lanes>(
     s: S,
     plan: &Plan,
     window: &[Row<S::Lane>],
-    spectra: [&[Row<S::Lane>]; N],
+    spectrum: &[Row<S::Lane>],
     out: &mut [Row<S::Lane>],
 ) {
-    let windows = window.as_chunks::<2>().0.as_chunks::<6>().0;
-    let spectra = spectra.map(|spectrum| spectrum.as_chunks::<6>().0);
-    let out = out.as_chunks_mut().0;
     pass!(s, {
         let field = Field::new(s, plan);
-        for (k, (coset, twiddles)) in windows.iter().zip(&plan.product.untwist).enumerate() {
-            let mut cosets = [&spectra[0][k]; N];
-            unroll!(I in 0, N => cosets[I] = &spectra[I][k]);
-            let mut values = [[s.splat(0); 6]; N];
+        let windows = window.as_chunks::<2>().0.as_chunks::<6>().0;
+        let operands = windows.iter().zip(spectrum.as_chunks::<6>().0);
+        let outputs = out.as_chunks_mut().0.iter_mut().zip(&plan.product.untwist);
+        for ((windows, rows), (out, twiddles)) in operands.zip(outputs) {
+            let mut values = [s.splat(0); 6];
             unroll!(J in 0, 6 => {
-                let mut rows = [&cosets[0][J]; N];
-                unroll!(I in 0, N => rows[I] = &cosets[I][J]);
-                let [products] = matrix_product(field, [[&coset[J]]], [rows], TimesX::None);
-                unroll!(I in 0, N => values[I][J] = products[I]);
+                [[values[J]]] = matrix_product(field, [[&windows[J]]], [[&rows[J]]], TimesX::None);
             });
-            for (i, values) in values.into_iter().enumerate() {
-                untwist(field, values, twiddles, &mut out[i * windows.len() + k]);
-            }
+            untwist(field, values, twiddles, out);
         }
     });
 }
