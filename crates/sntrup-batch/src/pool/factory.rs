@@ -53,3 +53,61 @@ impl<P: ParameterSet> Factory for KeyFactory<P> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sntrup_kem::Sntrup653;
+
+    use super::*;
+
+    fn fill_from(entropy: fn(&mut [u8]) -> Result<(), getrandom::Error>) -> Result<(), Error> {
+        let set = PhantomData::<Sntrup653>;
+        KeyFactory { entropy, set }.fill(&mut std::vec![Draft::blank(); 2])
+    }
+
+    #[test]
+    fn a_failure_of_the_system_generator_is_an_error() {
+        let outcome = fill_from(|_| Err(getrandom::Error::UNSUPPORTED));
+        assert_eq!(outcome, Err(Error::Kem(sntrup_kem::Error::Generator)));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_seed_does_not_stay_on_the_stack() {
+        use core::hint::black_box;
+        use std::os::unix::fs::FileExt;
+
+        const SEED: &[u8; 32] = b"a seed that is easy to recognise";
+        const DEPTH: usize = 1 << 20;
+
+        /// Runs `body` below a gap, so that the search does not overwrite what it leaves.
+        #[inline(never)]
+        fn deeper(body: fn()) {
+            let gap = black_box([0u8; 16 << 10]);
+            black_box(body)();
+            black_box(&gap);
+        }
+
+        let leaves_seed = |body: fn()| {
+            let search = move || {
+                // Safe Rust cannot read dead frames, but the kernel can.
+                let memory = std::fs::File::open("/proc/self/mem").unwrap();
+                let mut stack = std::vec![0; DEPTH];
+                deeper(body);
+                let bottom = core::ptr::from_ref(&memory).addr() - DEPTH;
+                memory.read_exact_at(&mut stack, bottom as u64).unwrap();
+                stack.windows(16).any(|window| window == &SEED[..16])
+            };
+            let thread = std::thread::Builder::new().stack_size(2 * DEPTH);
+            thread.spawn(search).unwrap().join().unwrap()
+        };
+        assert!(!leaves_seed(|| {
+            let entropy = |seed: &mut [u8]| {
+                seed.copy_from_slice(SEED);
+                Ok(())
+            };
+            fill_from(entropy).unwrap();
+        }));
+        assert!(leaves_seed(|| _ = black_box(*SEED)), "the search is blind");
+    }
+}

@@ -14,10 +14,12 @@ mod refill;
 mod stats;
 mod stock;
 mod store;
+#[cfg(test)]
+mod tests;
 
 use core::{fmt, slice};
 use std::boxed::Box;
-use std::sync;
+use std::sync::{self, Arc};
 
 use sntrup_kem::internal::Draft;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
@@ -173,7 +175,7 @@ impl<P: ParameterSet> Pool<P> {
     }
 
     /// This process's state, unless there is no memory for it.
-    fn local(&self) -> Option<&sync::Arc<Local<KeyFactory<P>>>> {
+    fn local(&self) -> Option<&Arc<Local<KeyFactory<P>>>> {
         self.lineage.local(self.options)
     }
 }

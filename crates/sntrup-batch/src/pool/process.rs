@@ -63,7 +63,7 @@ impl<F: Factory> Generation<F> {
         Some(Box::new(Self {
             local: Arc::new(Local {
                 mark: ForkMark::new()?,
-                store: Store::new(options, factory)?,
+                store: Store::new(options, factory),
             }),
             descendants: Lineage::new(),
         }))

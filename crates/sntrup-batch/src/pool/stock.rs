@@ -19,21 +19,23 @@ pub struct Stock<K> {
     batches: VecDeque<Batch<K>>,
     /// Used-up batches, oldest first. Their memory is reused, because fresh pages are slow.
     spares: VecDeque<Batch<K>>,
-    /// Rises by one with each request and collapses when keys expire. A batch of this size doubles
-    /// the keys made so far, so a burst never wastes more keys than it used.
+    /// Rises by one with each request, and collapses when keys expire. Batches of this size double,
+    /// so a burst of takes leaves fewer keys unused than it used.
     demand: usize,
     /// Counts the calls of `clear`, to recognise batches that were ordered before one.
     epoch: u64,
-    ledger: Ledger,
+    /// Opened before the first batch, so that a program that takes one key does not pay for it.
+    ledger: Option<Ledger>,
     pub stats: PoolStats,
 }
 
-/// Leave to make a batch, with the lock released.
+/// The keys that a thread is to make, once it has released the lock.
 pub struct Order<K> {
     pub size: usize,
     pub epoch: u64,
     placed: Moment,
-    capacity: usize,
+    /// How many slots to map. `None` allows a lone key, but no batch.
+    capacity: Option<usize>,
     spare: Option<Slots<K>>,
 }
 
@@ -47,17 +49,16 @@ pub struct Batch<K> {
 }
 
 impl<K> Stock<K> {
-    /// `None` if there is no memory.
-    pub fn new(options: PoolOptions) -> Option<Self> {
-        Some(Self {
+    pub fn new(options: PoolOptions) -> Self {
+        Self {
             options,
             batches: VecDeque::new(),
             spares: VecDeque::new(),
             demand: 0,
             epoch: 0,
-            ledger: Ledger::new()?,
+            ledger: None,
             stats: PoolStats::default(),
-        })
+        }
     }
 
     pub fn available(&self) -> usize {
@@ -71,14 +72,17 @@ impl<K> Stock<K> {
     /// Swaps a key for `blank`. If there is none, returns the order that the caller must fill.
     pub fn take(&mut self, blank: &mut K, now: Moment) -> Option<Order<K>> {
         self.expire(now);
-        if !self.batches.is_empty() && !self.ledger.claim() {
+        if !self.batches.is_empty() && !self.ledger.as_mut().is_some_and(Ledger::claim) {
             self.clear();
         }
         self.expect(self.demand + 1);
 
         let Some(batch) = self.batches.front_mut() else {
             self.stats.misses += 1;
-            return Some(self.order(self.demand, now));
+            return Some(match self.demand.min(self.options.max_batch) {
+                0 | 1 => self.order_lone_key(now),
+                size => self.order(size, now),
+            });
         };
         batch.pop(blank);
         if batch.len == 0 {
@@ -99,12 +103,22 @@ impl<K> Stock<K> {
 
     /// Orders one batch, as near to `size` as the options allow.
     pub fn order(&mut self, size: usize, now: Moment) -> Order<K> {
+        self.ledger = self.ledger.take().or_else(Ledger::new);
         Order {
             size: size.clamp(1, self.options.max_batch),
+            capacity: self.ledger.is_some().then_some(self.options.max_batch),
+            spare: self.spares.pop_back().map(|batch| batch.slots),
+            ..self.order_lone_key(now)
+        }
+    }
+
+    fn order_lone_key(&self, now: Moment) -> Order<K> {
+        Order {
+            size: 1,
             epoch: self.epoch,
             placed: now,
-            capacity: self.options.max_batch,
-            spare: self.spares.pop_back().map(|batch| batch.slots),
+            capacity: None,
+            spare: None,
         }
     }
 
@@ -122,11 +136,11 @@ impl<K> Stock<K> {
 
     /// Adds a finished batch, unless `clear` was called after it was ordered.
     pub fn shelve(&mut self, batch: Batch<K>) {
-        if batch.epoch != self.epoch {
-            self.stats.discarded += batch.len as u64;
-        } else {
+        if batch.epoch == self.epoch {
             self.stats.available += batch.len as u64;
             self.batches.push_back(batch);
+        } else {
+            self.stats.discarded += batch.len as u64;
         }
     }
 
@@ -161,9 +175,9 @@ impl<K> Stock<K> {
 }
 
 impl<K> Order<K> {
-    /// A batch of blanks to generate into, or `None` if there is no memory.
+    /// A batch of blanks to generate into, or `None` for a lone key or if there is no memory.
     pub fn into_batch(self, blank: fn() -> K) -> Option<Batch<K>> {
-        let mut slots = self.spare.or_else(|| Slots::new(self.capacity))?;
+        let mut slots = self.spare.or_else(|| Slots::new(self.capacity?))?;
         slots.extend_to(self.size, blank);
         Some(Batch {
             slots,

@@ -6,9 +6,9 @@
 //!
 //! The tests compile this file a second time, with loom's types as `super::sync`.
 
-use core::slice;
 use core::sync::atomic::{AtomicBool, Ordering};
 use core::time::Duration;
+use core::{mem, slice};
 use std::sync::{PoisonError, TryLockError};
 
 use super::sync::{Condvar, Mutex, MutexGuard};
@@ -62,18 +62,17 @@ pub struct StopFlag(AtomicBool);
 type Locked<'a, F> = MutexGuard<'a, State<<F as Factory>::Key>>;
 
 impl<F: Factory> Store<F> {
-    /// `None` if there is no memory.
-    pub fn new(options: PoolOptions, factory: F) -> Option<Self> {
-        Some(Self {
+    pub fn new(options: PoolOptions, factory: F) -> Self {
+        Self {
             factory,
             is_pooled: options.is_pooled(),
             state: Mutex::new(State {
-                stock: Stock::new(options)?,
+                stock: Stock::new(options),
                 alarm: Alarm::Off,
                 closed: false,
             }),
             bell: Condvar::new(),
-        })
+        }
     }
 
     /// Replaces `key`, which must be blank, with a new key.
@@ -122,32 +121,30 @@ impl<F: Factory> Store<F> {
         let mut state = self.lock();
         state.stock.expect(usize::MAX);
         let mut taken = state.stock.stats.taken;
-        let must_end = |state: &State<_>| state.closed || stop.0.load(Ordering::Relaxed);
+        let mut has_failed = false;
 
-        while !must_end(&state) {
+        while !state.closed && !stop.0.load(Ordering::Relaxed) {
             let now = Moment::now();
             state.stock.expire(now);
-            let (alarm, timeout) = if let Some(size) = state.stock.shortfall() {
+            if mem::take(&mut has_failed) {
+                state = self.wait(state, RETRY);
+            } else if let Some(size) = state.stock.shortfall() {
                 let order = state.stock.order(size, now);
                 self.unlock(state);
-                state = match self.make(order) {
-                    Ok(state) => state,
-                    Err(_) => match self.lock() {
-                        state if must_end(&state) => state,
-                        state => self.wait(state, RETRY),
-                    },
-                };
-                continue;
-            } else if state.stock.stats.taken != taken {
-                taken = state.stock.stats.taken;
-                (Alarm::LowStock, NAP)
-            } else if let Some(timeout) = state.stock.next_expiry(now) {
-                (Alarm::Shortfall, timeout.min(LONGEST_SLEEP))
+                let outcome = self.make(order);
+                has_failed = outcome.is_err();
+                state = outcome.unwrap_or_else(|_| self.lock());
             } else {
-                (Alarm::ShortfallOrKeys, LONGEST_SLEEP)
-            };
-            state.alarm = alarm;
-            state = self.wait(state, timeout);
+                let is_busy = state.stock.stats.taken != taken;
+                taken = state.stock.stats.taken;
+                let (alarm, timeout) = match state.stock.next_expiry(now) {
+                    _ if is_busy => (Alarm::LowStock, NAP),
+                    Some(timeout) => (Alarm::Shortfall, timeout.min(LONGEST_SLEEP)),
+                    None => (Alarm::ShortfallOrKeys, LONGEST_SLEEP),
+                };
+                state.alarm = alarm;
+                state = self.wait(state, timeout);
+            }
         }
         // Another refill thread may depend on the alarm that this one overwrote.
         self.ring(state);
@@ -183,15 +180,13 @@ impl<F: Factory> Store<F> {
     /// Fills an order and keeps one of its keys, so that other takers cannot starve this one.
     fn make_and_take(&self, order: Order<F::Key>, key: &mut F::Key) -> Result<(), Error> {
         let epoch = order.epoch;
-        let batch = (order.size > 1).then(|| order.into_batch(F::blank));
-        let mut state = match batch.flatten() {
+        let mut state = match order.into_batch(F::blank) {
             Some(mut batch) => {
                 let mut state = self.generate(batch.keys())?;
                 batch.pop(key);
                 state.stock.shelve(batch);
                 state
             }
-            // One key is enough, or there is no memory for more.
             None => self.generate(slice::from_mut(key))?,
         };
         // Only once: a stream of clears must not starve this call, and some clear can always come

@@ -1,0 +1,89 @@
+//! Tests of the pool's parts, with numbers for keys. `tests/pool` tests the whole, with real keys.
+
+#[cfg(unix)]
+mod inherited_lock;
+mod model;
+mod rules;
+mod threads;
+
+use core::cell::RefCell;
+use core::sync::atomic::{AtomicU64, Ordering};
+use std::boxed::Box;
+use std::vec::Vec;
+
+use super::factory::Factory;
+use super::store::Store;
+use crate::Error;
+
+/// A key. Zero is blank.
+#[derive(Debug)]
+struct Number(u64);
+
+std::thread_local! {
+    /// Called with each key that this thread wipes.
+    static ON_WIPE: RefCell<Box<dyn FnMut(u64)>> = RefCell::new(Box::new(|_| ()));
+}
+
+impl Drop for Number {
+    fn drop(&mut self) {
+        if self.0 != 0 {
+            ON_WIPE.with_borrow_mut(|on_wipe| on_wipe(self.0));
+        }
+    }
+}
+
+/// The keys that `body` wipes, in order of size.
+fn wiped_by(body: impl FnOnce()) -> Vec<u64> {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let before = ON_WIPE.replace(Box::new(move |key| sender.send(key).unwrap()));
+    body();
+    ON_WIPE.set(before);
+    let mut keys = Vec::from_iter(receiver);
+    keys.sort_unstable();
+    keys
+}
+
+/// Makes the keys 1, 2, 3 and so on.
+struct Counter {
+    made: AtomicU64,
+    /// Ends each batch, and is given its last key. It may block, fail or panic.
+    finish: Box<dyn Fn(u64) -> Result<(), Error> + Send + Sync>,
+}
+
+impl Counter {
+    fn new(finish: impl Fn(u64) -> Result<(), Error> + Send + Sync + 'static) -> Self {
+        Self {
+            made: AtomicU64::new(0),
+            finish: Box::new(finish),
+        }
+    }
+}
+
+impl Default for Counter {
+    fn default() -> Self {
+        Self::new(|_| Ok(()))
+    }
+}
+
+impl Factory for Counter {
+    type Key = Number;
+
+    fn blank() -> Number {
+        Number(0)
+    }
+
+    fn fill(&self, keys: &mut [Number]) -> Result<(), Error> {
+        let mut last = self.made.fetch_add(keys.len() as u64, Ordering::Relaxed);
+        for key in keys {
+            last += 1;
+            key.0 = last;
+        }
+        (self.finish)(last)
+    }
+}
+
+fn take(store: &Store<Counter>) -> Result<u64, Error> {
+    let mut key = Number(0);
+    store.take(&mut key)?;
+    Ok(core::mem::take(&mut key.0))
+}

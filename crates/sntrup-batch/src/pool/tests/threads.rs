@@ -1,0 +1,167 @@
+//! Slow, failing and panicking generators, on real threads.
+
+use core::time::Duration;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Instant;
+
+use super::{Counter, take, wiped_by};
+use crate::pool::os::ForkMark;
+use crate::pool::process::Local;
+use crate::pool::store::Store;
+use crate::{Error, PoolOptions, RefillGuard};
+
+/// Only a hung test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+const FAILURE: Error = Error::Kem(sntrup_kem::Error::Generator);
+
+fn local(options: PoolOptions, factory: Counter) -> Arc<Local<Counter>> {
+    Arc::new(Local {
+        mark: ForkMark::new().unwrap(),
+        store: Store::new(options, factory),
+    })
+}
+
+/// A factory that stops in the batch that ends with key `at`. It says so, and waits to be resumed.
+fn pausing(at: u64) -> (Counter, Receiver<()>, Sender<()>) {
+    let ((pause, paused), (resume, resumed)) = (channel(), channel());
+    let resumed = Mutex::new(resumed);
+    let factory = Counter::new(move |last| {
+        if last == at {
+            pause.send(()).unwrap();
+            resumed.lock().unwrap().recv_timeout(PATIENCE).unwrap();
+        }
+        Ok(())
+    });
+    (factory, paused, resume)
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < PATIENCE, "waited in vain");
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+#[test]
+fn nobody_waits_for_a_slow_batch() {
+    let (factory, paused, resume) = pausing(3);
+    let store = &local(PoolOptions::new(), factory).store;
+    assert_eq!(take(store), Ok(1));
+    thread::scope(|scope| {
+        let slow = scope.spawn(|| take(store));
+        paused.recv_timeout(PATIENCE).unwrap();
+        assert_eq!([(); 3].map(|()| take(store).unwrap()), [6, 5, 4]);
+        resume.send(()).unwrap();
+        assert_eq!(slow.join().unwrap(), Ok(3));
+    });
+    assert_eq!(take(store), Ok(2));
+}
+
+#[test]
+fn a_take_in_flight_starts_again_after_clear() {
+    // A lone key, and then a batch.
+    for (earlier, last) in [(0, 1), (1, 3)] {
+        let (factory, paused, resume) = pausing(last);
+        let store = &local(PoolOptions::new(), factory).store;
+        (0..earlier).for_each(|_| assert!(take(store).is_ok()));
+        thread::scope(|scope| {
+            let slow = scope.spawn(|| take(store));
+            paused.recv_timeout(PATIENCE).unwrap();
+            store.clear();
+            resume.send(()).unwrap();
+            assert_eq!(slow.join().unwrap(), Ok(last + 1));
+        });
+        let stats = store.stats();
+        assert_eq!((stats.available, stats.discarded), (0, last - earlier));
+    }
+}
+
+#[test]
+fn a_failed_batch_is_wiped_and_the_next_succeeds() {
+    let factory = Counter::new(|last| if last <= 7 { Err(FAILURE) } else { Ok(()) });
+    let store = &local(PoolOptions::new(), factory).store;
+    let wiped = wiped_by(|| {
+        assert_eq!(take(store), Err(FAILURE));
+        assert_eq!(take(store), Err(FAILURE));
+        assert_eq!(store.warm_up(4), Err(FAILURE));
+    });
+    assert_eq!(wiped, [1, 2, 3, 4, 5, 6, 7]);
+    let stats = store.stats();
+    assert_eq!((stats.failures, stats.generated), (3, 0));
+    assert!(take(store).unwrap() > 7);
+}
+
+#[test]
+fn a_panic_in_the_generator_wipes_its_batch_and_wedges_nothing() {
+    let factory = Counter::new(|last| if last == 3 { panic!("planted") } else { Ok(()) });
+    let store = &local(PoolOptions::new(), factory).store;
+    assert_eq!(take(store), Ok(1));
+    let wiped = wiped_by(|| assert!(catch_unwind(AssertUnwindSafe(|| take(store))).is_err()));
+    assert_eq!(wiped, [2, 3]);
+    assert_eq!(take(store), Ok(6));
+}
+
+#[test]
+fn a_panic_under_the_lock_wedges_nothing() {
+    let store = &local(PoolOptions::new(), Counter::default()).store;
+    store.warm_up(1).unwrap();
+    super::ON_WIPE.set(std::boxed::Box::new(|key| assert_ne!(key, 1, "planted")));
+    assert!(catch_unwind(AssertUnwindSafe(|| store.clear())).is_err());
+    assert!(take(store).unwrap() > 1);
+}
+
+#[test]
+fn background_refill_recovers_from_a_failure() {
+    let factory = Counter::new(|last| if last == 32 { Err(FAILURE) } else { Ok(()) });
+    let local = local(PoolOptions::new(), factory);
+    let _refill = RefillGuard::spawn(&local).unwrap();
+    wait_until(|| local.store.stats().available == 128);
+    assert_eq!(local.store.stats().failures, 1);
+}
+
+#[test]
+fn takers_and_the_guard_survive_a_panic_in_the_background() {
+    let (dying, died) = channel();
+    let factory = Counter::new(move |last| {
+        if last == 32 {
+            dying.send(()).unwrap();
+            panic!("planted");
+        }
+        Ok(())
+    });
+    let local = local(PoolOptions::new(), factory);
+    let refill = RefillGuard::spawn(&local).unwrap();
+    died.recv_timeout(PATIENCE).unwrap();
+    assert_eq!(take(&local.store), Ok(64));
+    drop(refill);
+}
+
+#[test]
+fn the_guard_waits_for_its_thread() {
+    let (factory, paused, resume) = pausing(32);
+    let local = local(PoolOptions::new(), factory);
+    let refill = RefillGuard::spawn(&local).unwrap();
+    paused.recv_timeout(PATIENCE).unwrap();
+    resume.send(()).unwrap();
+    drop(refill);
+    assert_eq!(Arc::strong_count(&local), 1);
+}
+
+#[test]
+fn the_refill_thread_wipes_expired_keys_unprompted() {
+    let (wiping, wiped) = channel();
+    let factory = Counter::new(move |_| {
+        let wiping = wiping.clone();
+        super::ON_WIPE.set(std::boxed::Box::new(move |key| _ = wiping.send(key)));
+        Ok(())
+    });
+    let options = PoolOptions::new().max_age(Duration::from_millis(20));
+    let local = local(options, factory);
+    let _refill = RefillGuard::spawn(&local).unwrap();
+    assert_eq!(wiped.recv_timeout(PATIENCE), Ok(1));
+}
