@@ -79,7 +79,9 @@ pub(crate) fn test<S: Lanes<Lane = i16>>(s: S, p: usize, all: &[&Series], g: &[R
     for series in all {
         let counts = count_digits(s, p, series, g);
         let total = counts.into_iter().fold(0, i16::wrapping_add);
-        coprime[usize::from(series.degree > MAX_DIGITS)] &= total.wrapping_neg() >> 15;
+        // Without the barrier, the optimiser turns this mask into a branch.
+        let any = core::hint::black_box(total.wrapping_neg() >> 15);
+        coprime[usize::from(series.degree > MAX_DIGITS)] &= any;
     }
     match coprime.map(|all| declassify(Fact::Invertibility, all)) {
         [true, true] => Verdict::Invertible,
