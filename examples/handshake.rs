@@ -6,6 +6,8 @@
 //!
 //! The client and the server share one thread and talk over loopback. A handshake's time therefore
 //! covers both ends, the TCP connection, the certificate and one echoed message.
+//!
+//! Each end gets its group from `demo::groups::provider`, which only names it in a provider.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};

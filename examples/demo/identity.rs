@@ -79,7 +79,7 @@ impl SelfSigned {
     /// Makes the key and signs the certificate.
     pub fn new(key_type: KeyType) -> Result<Self> {
         let key = match key_type {
-            KeyType::Ecdsa => KeyPair::generate()?,
+            KeyType::Ecdsa => KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?,
             KeyType::Rsa2048 => {
                 KeyPair::generate_rsa_for(&rcgen::PKCS_RSA_SHA256, RsaKeySize::_2048)?
             }

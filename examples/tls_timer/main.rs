@@ -12,9 +12,8 @@ mod figure;
 mod report;
 mod samples;
 
-use std::fs::File;
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::fs::{self, File};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -86,8 +85,8 @@ async fn run(args: Args) -> Result<()> {
         }
     };
     let setting = format!("{setting}, {} back end", Backend::detect());
-    let csv = args.csv.map(|path| Output::open("--csv", &path));
-    let svg = args.svg.map(|path| Output::open("--svg", &path));
+    let csv = args.csv.map(|path| Output::check("--csv", path));
+    let svg = args.svg.map(|path| Output::check("--svg", path));
     let (csv, svg) = (csv.transpose()?, svg.transpose()?);
 
     let client = |&group| Ok((group, Client::new(group, &server, &roots)?));
@@ -107,23 +106,21 @@ async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// A file that is opened before the run, so that a bad path wastes no time, and emptied only after.
+/// A file that is tried before the run, so that a bad path wastes no time, and replaced only after.
 struct Output {
-    file: File,
+    path: PathBuf,
     flag: String,
 }
 
 impl Output {
-    fn open(flag: &str, path: &Path) -> Result<Self> {
+    fn check(flag: &str, path: PathBuf) -> Result<Self> {
         let flag = format!("{flag} {}", path.display());
-        let file = File::options().create(true).append(true).open(path);
-        let file = file.context(flag.clone())?;
-        Ok(Self { file, flag })
+        let opened = File::options().create(true).append(true).open(&path);
+        opened.context(flag.clone())?;
+        Ok(Self { path, flag })
     }
 
-    fn replace(mut self, text: &str) -> Result<()> {
-        let emptied = self.file.set_len(0);
-        let written = emptied.and_then(|()| self.file.write_all(text.as_bytes()));
-        written.context(self.flag)
+    fn replace(self, text: &str) -> Result<()> {
+        fs::write(self.path, text).context(self.flag)
     }
 }

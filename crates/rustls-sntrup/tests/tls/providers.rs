@@ -54,6 +54,16 @@ fn an_x25519_only_server_needs_no_extra_round_trip() {
 }
 
 #[test]
+fn rustls_own_selector_sends_no_x25519_share() {
+    for lib in LIBRARIES {
+        for provider in [lib.ours, lib.stock] {
+            let outcome = connect(&client(provider()), &server(lib.with(&[lib.x25519])));
+            assert_settles(outcome, lib.x25519, FullWithHelloRetryRequest);
+        }
+    }
+}
+
+#[test]
 fn a_p256_only_server_asks_for_its_group() {
     for (near, far) in pairings() {
         let outcome = connect(&our_client((near.ours)()), &server(far.with(&[far.p256])));
@@ -144,9 +154,15 @@ fn the_helpers_do_no_harm_without_an_sntrup_group() {
 /// This is why servers need a helper. If rustls changes its ranking, the guide must change too.
 #[test]
 fn a_server_with_only_the_provider_ranks_other_groups_higher() {
-    for (lib, group) in [(&AWS_LC, X25519MLKEM768), (&RING, SECP384R1)] {
-        let outcome = connect(&our_client((lib.ours)()), &server((lib.ours)()));
-        assert_settles(outcome, group, Full);
+    for (near, far, group) in [
+        (&AWS_LC, &AWS_LC, X25519MLKEM768),
+        (&AWS_LC, &RING, SECP384R1),
+        (&RING, &AWS_LC, SECP384R1),
+        (&RING, &RING, SECP384R1),
+    ] {
+        for client in [our_client((near.ours)()), client((near.stock)())] {
+            assert_settles(connect(&client, &server((far.ours)())), group, Full);
+        }
     }
 }
 
