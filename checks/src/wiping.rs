@@ -180,7 +180,7 @@ fn check<P: ParameterSet>(claim: Claim, backend: Backend, failures: &mut Vec<Str
         let runs = run_twice(backend, operation);
         let fault = match claim {
             Claim::NothingLeft => difference(&runs),
-            Claim::SweepIsDeepest => unswept_depth(&runs[0]),
+            Claim::SweepIsDeepest => deep_difference(runs),
         };
         failures.extend(fault.map(|fault| format!("{}, {backend}, {name}: {fault}", P::NAME)));
     }
@@ -216,15 +216,13 @@ fn difference([a, b]: &[Remains; 2]) -> Option<String> {
     })
 }
 
-/// Says so if the deepest thing on the stack is not a sweep.
-fn unswept_depth(remains: &Remains) -> Option<String> {
-    let deepest = remains.stack.iter().position(|&byte| byte != PAINT)?;
-    // The sweep's own calls lie below its zeros.
-    let swept = &remains.stack[deepest + 512..][..64 << 10];
-    swept
-        .iter()
-        .any(|&byte| byte != 0)
-        .then(|| "frames below the sweep".into())
+/// Describes a difference in the deepest 128 KiB of the stack that was used.
+fn deep_difference(mut runs: [Remains; 2]) -> Option<String> {
+    let deepest = runs[0].stack.iter().position(|&byte| byte != PAINT)?;
+    for run in &mut runs {
+        run.stack.truncate(deepest + (128 << 10));
+    }
+    difference(&runs)
 }
 
 fn check_planted_faults() {
