@@ -1,0 +1,174 @@
+//! The encodings, the samplers and key import, on every back end, against the specification.
+
+#![no_main]
+
+use arbitrary::Arbitrary;
+use libfuzzer_sys::fuzz_target;
+use sntrup_arith::{Backend, R3, Ring, Rq, internal as arith};
+use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, observe, specification, with_set};
+use sntrup_kem::kem::KeyExport;
+use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, Item, ParameterSet};
+
+#[derive(Arbitrary, Debug)]
+enum Operation {
+    Encode(Radix, Polynomial),
+    Decode(Radix, Bytes),
+    Sample(Bytes),
+    ImportPublicKey(Bytes, Damage),
+    ImportSecretKey(SecretKey, Damage),
+}
+
+/// A public key's coefficients are exact, and a ciphertext's are rounded to multiples of 3.
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum Radix {
+    Exact = 1,
+    Rounded = 3,
+}
+
+/// The parts of a key that passes every check, though they need not belong together.
+#[derive(Arbitrary, Debug)]
+struct SecretKey {
+    f: Bytes,
+    v: Polynomial,
+    public: Bytes,
+    rho: Bytes,
+}
+
+fuzz_target!(|input: (Set, Operation)| with_set!(input.0, check(&input.1)));
+
+fn check<P: ParameterSet>(operation: &Operation) {
+    let (p, q) = (P::Ring::P, P::Ring::Q);
+    match operation {
+        Operation::Encode(radix, a) => encode::<P::Ring>(*radix, &a.coefficients(p, q)),
+        Operation::Decode(radix, bytes) => {
+            let len = match radix {
+                Radix::Exact => P::ENCAPSULATION_KEY_LEN,
+                Radix::Rounded => P::CIPHERTEXT_LEN - 32,
+            };
+            decode::<P::Ring>(*radix, &bytes.take(len));
+        }
+        Operation::Sample(random) => sample::<P::Ring>(&random.take(4 * p), P::WEIGHT),
+        Operation::ImportPublicKey(key, damage) => {
+            import_public_key::<P>(&damage.apply(&key.take(P::ENCAPSULATION_KEY_LEN)));
+        }
+        Operation::ImportSecretKey(key, damage) => {
+            import_secret_key::<P>(&damage.apply(&key.encode::<P>()));
+        }
+    }
+}
+
+impl Radix {
+    fn bounds<R: Ring>(self) -> Vec<u32> {
+        vec![(R::Q as u32).div_ceil(self as u32); R::P]
+    }
+}
+
+fn encode<R: Ring>(radix: Radix, coefficients: &[i16]) {
+    let step = radix as i16;
+    let digit = |c: &i16| ((c + R::Q / 2 + step / 2) / step) as u32;
+    let digits: Vec<_> = coefficients.iter().map(digit).collect();
+    let expected = specification::encode(&digits, &radix.bounds::<R>());
+
+    let element = Rq::<R>::from_coefficients(coefficients).unwrap();
+    for backend in Backend::available() {
+        let mut encoded = vec![0xff; expected.len()];
+        match radix {
+            Radix::Exact => arith::encode(backend, &element, &mut encoded),
+            Radix::Rounded => arith::encode_rounded(backend, &element, &mut encoded),
+        }
+        assert_eq!(observe(&encoded), expected, "{backend}");
+    }
+    decode::<R>(radix, &expected);
+}
+
+fn decode<R: Ring>(radix: Radix, encoded: &[u8]) {
+    let digits = specification::decode(encoded, &radix.bounds::<R>());
+    let coefficient = |&digit: &u32| radix as i16 * digit as i16 - R::Q / 2;
+    let expected: Vec<_> = digits.iter().map(coefficient).collect();
+
+    for backend in Backend::available() {
+        let mut element = Rq::<R>::zero();
+        match radix {
+            Radix::Exact => arith::decode(backend, encoded, &mut element),
+            Radix::Rounded => arith::decode_rounded(backend, encoded, &mut element),
+        }
+        assert_eq!(observe(element.coefficients()), expected, "{backend}");
+    }
+}
+
+fn sample<R: Ring>(random: &[u8], weight: usize) {
+    let small = specification::sample_small(random);
+    let short = specification::sample_short(random, weight);
+    for backend in Backend::available() {
+        let (mut element, mut packed) = (R3::<R>::zero(), vec![0xff; R::P.div_ceil(4)]);
+        arith::sample_small(backend, random, &mut element);
+        assert_eq!(observe(element.coefficients()), small, "{backend}");
+        arith::pack(backend, &element, &mut packed);
+        assert_eq!(observe(&packed), specification::pack(&small), "{backend}");
+
+        arith::sample_short::<R>(backend, random, weight, &mut packed);
+        assert_eq!(observe(&packed), specification::pack(&short), "{backend}");
+        arith::unpack(backend, &packed, &mut element);
+        assert_eq!(observe(element.coefficients()), short, "{backend}");
+    }
+}
+
+fn import_public_key<P: ParameterSet>(bytes: &[u8]) {
+    let verdict = check_len(Item::EncapsulationKey, bytes, P::ENCAPSULATION_KEY_LEN);
+    let expected = verdict.map(|()| bytes.to_vec());
+    for backend in Backend::available() {
+        let key = EncapsulationKey::<P>::from_bytes_on(backend, bytes);
+        let exported = key.map(|key| observe(key.as_bytes()));
+        assert_eq!(exported, expected, "{backend}");
+    }
+}
+
+fn import_secret_key<P: ParameterSet>(bytes: &[u8]) {
+    let expected = check_secret_key::<P>(bytes).map(|()| bytes.to_vec());
+    for backend in Backend::available() {
+        let key = DecapsulationKey::<P>::from_bytes_on(backend, bytes);
+        let exported = key.map(|key| observe(&key.to_bytes()));
+        assert_eq!(exported, expected, "{backend}");
+    }
+}
+
+impl SecretKey {
+    fn encode<P: ParameterSet>(&self) -> Vec<u8> {
+        let p = P::Ring::P;
+        let f = specification::pack(&specification::sample_short(&self.f.take(4 * p), P::WEIGHT));
+        let v = specification::pack(&self.v.coefficients(p, 3));
+        let public = self.public.take(P::ENCAPSULATION_KEY_LEN);
+        let (rho, hash) = (self.rho.take(f.len()), specification::key_hash(&public));
+        [f, v, public, rho, hash].concat()
+    }
+}
+
+/// What importing `bytes` must say.
+fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), Error> {
+    use sntrup_kem::Damage::{Digit, Hash, Weight};
+
+    check_len(Item::DecapsulationKey, bytes, P::DECAPSULATION_KEY_LEN)?;
+    let (p, small) = (P::Ring::P, P::Ring::P.div_ceil(4));
+    let lengths = [small, small, P::ENCAPSULATION_KEY_LEN, small, 32];
+    let [f, v, public, _rho, hash] = lengths.map(|len| bytes.split_off(..len).unwrap());
+
+    let [Some(f), Some(_)] = [f, v].map(|packed| specification::unpack(packed, p)) else {
+        return Err(Error::DamagedKey(Digit));
+    };
+    if f.iter().filter(|&&c| c != 0).count() != P::WEIGHT {
+        return Err(Error::DamagedKey(Weight));
+    }
+    if specification::key_hash(public) != hash {
+        return Err(Error::DamagedKey(Hash));
+    }
+    Ok(())
+}
+
+fn check_len(item: Item, bytes: &[u8], expected: usize) -> Result<(), Error> {
+    let found = bytes.len();
+    (found == expected).then_some(()).ok_or(Error::Length {
+        item,
+        expected,
+        found,
+    })
+}
