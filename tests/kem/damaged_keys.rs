@@ -7,7 +7,13 @@ use crate::backends;
 use crate::generators::shake;
 use crate::specification::Specified;
 
-test_each_set!(digit_out_of_range, unused_bit_set, wrong_weight, wrong_hash);
+test_each_set!(
+    digit_out_of_range,
+    unused_bit_set,
+    two_faults_do_not_cancel,
+    wrong_weight,
+    wrong_hash
+);
 
 /// The digit that stands for the coefficient 0.
 const ZERO: u8 = 1;
@@ -29,6 +35,26 @@ fn unused_bit_set<P: Specified>() {
         for bit in 2 * P::DEGREE..8 * P::SMALL_LEN {
             let mut damaged = key.clone();
             damaged[field.start + bit / 8] |= 1 << (bit % 8);
+            assert_refused::<P>(&damaged, Damage::Digit);
+        }
+    }
+}
+
+/// The check folds every byte into one, where a careless sum would lose pairs.
+fn two_faults_do_not_cancel<P: Specified>() {
+    let key = sound_key::<P>();
+    let mut faults = Vec::new();
+    for field in [P::F, P::V] {
+        // A digit of 3 in each place of two bytes, and each unused bit.
+        faults.extend((0..8).map(|index| (field.start + index / 4, 3 << (2 * (index % 4)))));
+        faults.extend((2 * P::DEGREE % 8..8).map(|bit| (field.end - 1, 1 << bit)));
+    }
+    for (i, first) in faults.iter().enumerate() {
+        for second in &faults[..i] {
+            let mut damaged = key.clone();
+            for &(position, bits) in [first, second] {
+                damaged[position] |= bits;
+            }
             assert_refused::<P>(&damaged, Damage::Digit);
         }
     }

@@ -1,6 +1,8 @@
 //! The traits of the `kem` crate, which code that swaps one KEM for another relies on.
 
-use sntrup_kem::kem::{Decapsulate, Decapsulator, Encapsulate, Kem, KeyExport, TryKeyInit};
+use sntrup_kem::kem::{
+    Decapsulate, Decapsulator, Encapsulate, Generate, Kem, KeyExport, TryKeyInit,
+};
 use sntrup_kem::{DecapsulationKey, EncapsulationKey};
 
 use crate::generators::shake;
@@ -31,6 +33,12 @@ fn round_trip_with_system_randomness<K: Kem<DecapsulationKey: Decapsulate>>() {
     assert_eq!(dk.decapsulate(&ct), sent);
     assert_ne!(K::generate_keypair().1, ek);
     assert_ne!(ek.encapsulate().1, sent);
+
+    let generate = K::DecapsulationKey::generate;
+    let try_generate = || K::DecapsulationKey::try_generate().unwrap();
+    for [first, second] in [[generate(), generate()], [try_generate(), try_generate()]] {
+        assert_ne!(first.encapsulation_key(), second.encapsulation_key());
+    }
 }
 
 fn keys_survive_export_and_import<P: Specified>() {
@@ -57,6 +65,7 @@ fn traits_agree_with_the_fallible_calls<P: Specified>() {
     let (same_ct, secret) = ek.encapsulate_secret(&mut shake("ciphertext")).unwrap();
     assert_eq!(same_ct, ct);
     assert_eq!(secret.as_bytes()[..], key[..]);
+    assert_eq!(secret.as_ref(), &key[..]);
     assert_eq!(dk.decapsulate_secret(&ct).unwrap(), secret);
     assert_ne!(
         ek.encapsulate_secret(&mut shake("other")).unwrap().1,

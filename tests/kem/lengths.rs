@@ -23,7 +23,7 @@ fn constants<P: Specified>() {
 fn encapsulation_key<P: Specified>() {
     let (_, ek) = P::generate_keypair_from_rng(&mut shake("lengths"));
     only_one_length_passes(
-        Item::EncapsulationKey,
+        (Item::EncapsulationKey, "encapsulation key"),
         ek.as_bytes(),
         EncapsulationKey::<P>::from_bytes,
         |bytes| EncapsulationKey::<P>::new_from_slice(bytes).is_ok(),
@@ -33,7 +33,7 @@ fn encapsulation_key<P: Specified>() {
 fn decapsulation_key<P: Specified>() {
     let (dk, _) = P::generate_keypair_from_rng(&mut shake("lengths"));
     only_one_length_passes(
-        Item::DecapsulationKey,
+        (Item::DecapsulationKey, "decapsulation key"),
         &dk.to_bytes(),
         DecapsulationKey::<P>::from_bytes,
         |bytes| DecapsulationKey::<P>::new_from_slice(bytes).is_ok(),
@@ -44,7 +44,7 @@ fn ciphertext<P: Specified>() {
     let rng = &mut shake("lengths");
     let (dk, ek) = P::generate_keypair_from_rng(rng);
     only_one_length_passes(
-        Item::Ciphertext,
+        (Item::Ciphertext, "ciphertext"),
         &ek.encapsulate_with_rng(rng).0,
         |bytes| dk.decapsulate_secret(bytes),
         |bytes| dk.decapsulate_slice(bytes).is_ok(),
@@ -53,7 +53,7 @@ fn ciphertext<P: Specified>() {
 
 /// Tries `valid`, each of its prefixes, and `valid` with one more byte.
 fn only_one_length_passes<T: Debug>(
-    kind: Item,
+    (kind, name): (Item, &str),
     valid: &[u8],
     call: impl Fn(&[u8]) -> Result<T, Error>,
     trait_accepts: impl Fn(&[u8]) -> bool,
@@ -77,6 +77,7 @@ fn only_one_length_passes<T: Debug>(
         assert_eq!((item, expected, found), (kind, valid.len(), len));
 
         let message = error.to_string();
+        assert!(message.contains(name), "{message}");
         let numbers: Vec<usize> = message
             .split(|c: char| !c.is_ascii_digit())
             .filter_map(|digits| digits.parse().ok())

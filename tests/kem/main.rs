@@ -26,10 +26,12 @@ mod generators;
 mod specification;
 mod vectors;
 
+mod allocation;
 mod backends;
 mod batch;
 mod damaged_keys;
 mod debug_output;
+mod equality;
 mod interoperability;
 mod kem_traits;
 mod known_answers;

@@ -92,6 +92,19 @@ fn the_system_generator_fills_each_request_afresh() {
     assert!(first.chunks(20).zip(second.chunks(20)).all(|(a, b)| a != b));
 }
 
+/// Short requests take another path than long ones.
+#[test]
+fn the_system_generator_sets_and_clears_every_bit_of_a_word() {
+    let (mut any, mut all) = ((0, 0), (u32::MAX, u64::MAX));
+    for _ in 0..100 {
+        let narrow = SystemRng.try_next_u32().unwrap();
+        let wide = SystemRng.try_next_u64().unwrap();
+        any = (any.0 | narrow, any.1 | wide);
+        all = (all.0 & narrow, all.1 & wide);
+    }
+    assert_eq!((any, all), ((u32::MAX, u64::MAX), (0, 0)));
+}
+
 /// A stuck generator that fails in the end, so that a loop with no limit fails its test.
 fn bounded(pattern: &[u8]) -> impl TryCryptoRng {
     failing_at(1000, stuck(pattern))

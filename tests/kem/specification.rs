@@ -40,6 +40,11 @@ pub fn rejection_key<P: Specified>(secret_key: &[u8], ciphertext: &[u8]) -> Vec<
     hash(0, &[&rho_hash, ciphertext].concat())
 }
 
+/// The hash with which a secret key ends: `H(4, public_key)`.
+pub fn key_hash(public_key: &[u8]) -> Vec<u8> {
+    hash(4, public_key)
+}
+
 fn hash(tag: u8, data: &[u8]) -> Vec<u8> {
     Sha512::digest([&[tag], data].concat())[..32].to_vec()
 }
