@@ -173,3 +173,10 @@ fn the_types_can_be_shared_between_threads() {
     fn check<T: Send + Sync + Unpin + std::fmt::Debug + 'static>() {}
     check::<(Pool, PoolOptions, PoolStats, RefillGuard)>();
 }
+
+#[test]
+fn debug_output_names_the_set_and_the_options() {
+    let text = format!("{:?}", Pool::with_options(OPTIONS.max_batch(7)));
+    assert!(text.contains("sntrup653"), "{text}");
+    assert!(text.contains("max_batch: 7"), "{text}");
+}

@@ -19,6 +19,7 @@ fn a_child_takes_clears_and_drops_without_the_lock() {
     let local = Arc::clone(lineage.local(options).unwrap());
     local.store.warm_up(1).unwrap();
     let refill = RefillGuard::spawn(&local).unwrap();
+    let inherited = Arc::downgrade(&local);
 
     let ((lock, locked), (release, released)) = (channel(), channel::<()>());
     let holder = thread::spawn(move || {
@@ -37,7 +38,11 @@ fn a_child_takes_clears_and_drops_without_the_lock() {
             let store = &lineage.local(options).unwrap().store;
             assert_eq!(take(store), Ok(1));
             store.clear();
-            drop((refill, lineage));
+            drop(refill);
+            // The locked store may be half changed, so the child must never let go of it.
+            let owners = inherited.strong_count();
+            drop(lineage);
+            assert_eq!(inherited.strong_count(), owners);
         }));
         // SAFETY: ends the child without returning to the test harness.
         unsafe { libc::_exit(outcome.is_err().into()) };

@@ -7,6 +7,7 @@ use super::{Counter, Number, wiped_by};
 use crate::PoolOptions;
 use crate::pool::age::Moment;
 use crate::pool::factory::Factory;
+use crate::pool::os::Slots;
 use crate::pool::stock::{Order, Stock};
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -188,4 +189,22 @@ fn background_refill_follows_demand_down_to_nothing() {
     assert_eq!(shop.refill(), []);
     assert_eq!(shop.take(1), [1]);
     assert_eq!(shop.refill(), [1]);
+}
+
+#[test]
+fn the_stock_is_low_below_a_quarter_of_the_demand() {
+    let mut shop = Shop::new(PoolOptions::new());
+    shop.stock.expect(usize::MAX);
+    shop.refill();
+    for available in (0..128).rev() {
+        shop.take(1);
+        assert_eq!(shop.stock.is_low(), available < 32, "{available} keys");
+    }
+}
+
+#[test]
+fn slots_never_grow_past_their_memory() {
+    let mut slots = Slots::new(3).unwrap();
+    slots.extend_to(4, Counter::blank);
+    assert_eq!(slots.as_mut_slice().len(), 3);
 }

@@ -1,6 +1,7 @@
 //! Slow, failing and panicking generators, on real threads.
 
 use core::time::Duration;
+use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
@@ -110,7 +111,7 @@ fn a_panic_in_the_generator_wipes_its_batch_and_wedges_nothing() {
 fn a_panic_under_the_lock_wedges_nothing() {
     let store = &local(PoolOptions::new(), Counter::default()).store;
     store.warm_up(1).unwrap();
-    super::ON_WIPE.set(std::boxed::Box::new(|key| assert_ne!(key, 1, "planted")));
+    super::ON_WIPE.set(Box::new(|key| assert_ne!(key, 1, "planted")));
     assert!(catch_unwind(AssertUnwindSafe(|| store.clear())).is_err());
     assert!(take(store).unwrap() > 1);
 }
@@ -157,11 +158,78 @@ fn the_refill_thread_wipes_expired_keys_unprompted() {
     let (wiping, wiped) = channel();
     let factory = Counter::new(move |_| {
         let wiping = wiping.clone();
-        super::ON_WIPE.set(std::boxed::Box::new(move |key| _ = wiping.send(key)));
+        super::ON_WIPE.set(Box::new(move |key| _ = wiping.send(key)));
         Ok(())
     });
     let options = PoolOptions::new().max_age(Duration::from_millis(20));
     let local = local(options, factory);
     let _refill = RefillGuard::spawn(&local).unwrap();
     assert_eq!(wiped.recv_timeout(PATIENCE), Ok(1));
+}
+
+#[test]
+fn a_refill_thread_with_nothing_to_watch_wakes_for_a_late_batch() {
+    let (wiping, wiped) = channel();
+    let (slow, paused, resume) = pausing(1);
+    let factory = Counter::new(move |last| {
+        let wiping = wiping.clone();
+        super::ON_WIPE.set(Box::new(move |key| _ = wiping.send(key)));
+        (slow.finish)(last)
+    });
+    let max_age = Duration::from_millis(10);
+    let local = local(PoolOptions::new().max_batch(1).max_age(max_age), factory);
+    thread::scope(|scope| {
+        scope.spawn(|| local.store.warm_up(1).unwrap());
+        paused.recv_timeout(PATIENCE).unwrap();
+
+        // Its own keys expire unused, so it makes no more and falls asleep.
+        let _refill = RefillGuard::spawn(&local).unwrap();
+        wiped.recv_timeout(PATIENCE).unwrap();
+        thread::sleep(10 * max_age);
+
+        resume.send(()).unwrap();
+        while wiped.recv_timeout(PATIENCE).unwrap() != 1 {}
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_idle_refill_thread_does_not_poll() {
+    use std::fs;
+
+    let (reporting, reported) = channel();
+    let factory = Counter::new(move |_| {
+        _ = reporting.send(fs::canonicalize("/proc/thread-self/status").unwrap());
+        Ok(())
+    });
+    let local = local(PoolOptions::new().max_age(Duration::MAX), factory);
+    let _refill = RefillGuard::spawn(&local).unwrap();
+    let path = reported.recv_timeout(PATIENCE).unwrap();
+    let sleeps = || {
+        let status = fs::read_to_string(&path).unwrap();
+        let (_, rest) = status.split_once("\nvoluntary_ctxt_switches:").unwrap();
+        rest.lines().next().unwrap().trim().parse::<u64>().unwrap()
+    };
+
+    wait_until(|| local.store.stats().available == 128);
+    let before = sleeps();
+    thread::sleep(Duration::from_millis(100));
+    // It may not have gone to sleep yet, or may first have had to wait for the lock.
+    let slept = sleeps() - before;
+    assert!(slept < 10, "it slept {slept} times");
+}
+
+#[test]
+fn try_clear_wipes_the_keys_unless_the_store_is_locked() {
+    let local = local(PoolOptions::new(), Counter::default());
+    local.store.warm_up(2).unwrap();
+    assert_eq!(wiped_by(|| assert!(local.store.try_clear())), [1, 2]);
+
+    // `clear` wipes under the lock.
+    local.store.warm_up(1).unwrap();
+    let (same, (trying, tried)) = (Arc::clone(&local), channel());
+    let on_wipe = move |_| trying.send(same.store.try_clear()).unwrap();
+    super::ON_WIPE.set(Box::new(on_wipe));
+    local.store.clear();
+    assert_eq!(tried.try_recv(), Ok(false));
 }
