@@ -6,9 +6,9 @@
 //! cargo bench --bench peers --features force-scalar  # portable code against portable code
 //! ```
 //!
-//! `SNTRUP_PEER_LIBRARY` may name a shared object with libsntrup761's interface, the fastest peer
-//! known. It then joins the sntrup761 races. The other sets meet only the two crates, so a target
-//! against "the fastest of these" is easier there than one against the designers' latest code.
+//! `SNTRUP_PEER_LIBRARY` may name shared objects, listed as in `PATH`. One that exports
+//! `crypto_kem_SET_avx_keypair`, `_enc`, `_dec` and perhaps `_keypair_batch` joins that set's races.
+//! The fastest peers known are libsntrup761, and SUPERCOP's AVX2 code for the other sets.
 //!
 //! Every contender does the same work, from the same bytes, and drops its keys inside the timing.
 //! We and `sntrup` draw from ChaCha12. The others take no generator and use their own.
@@ -31,7 +31,7 @@ use sntrup::SntrupParams;
 use sntrup_kem::{Backend, ParameterSet};
 
 use crate::implementation::{Implementation, assert_interoperable};
-use crate::library::Library;
+use crate::library::Libraries;
 use crate::ours::Ours;
 use crate::published::SntrupCrate;
 use crate::races::{Field, Race};
@@ -40,8 +40,8 @@ const LIBRARY_VARIABLE: &str = "SNTRUP_PEER_LIBRARY";
 const PORTABLE: bool = cfg!(feature = "force-scalar");
 
 fn main() -> ExitCode {
-    let library = match env::var_os(LIBRARY_VARIABLE).map(Library::load).transpose() {
-        Ok(library) => library,
+    let libraries = match Libraries::load(&env::var_os(LIBRARY_VARIABLE).unwrap_or_default()) {
+        Ok(libraries) => libraries,
         Err(error) => {
             eprintln!("{LIBRARY_VARIABLE}: {error}");
             return ExitCode::FAILURE;
@@ -52,12 +52,12 @@ fn main() -> ExitCode {
         use {published as pq, sntrup as rs, sntrup_kem as kem};
         Vec::from_iter(
             [
-                enter::<kem::Sntrup761, rs::Sntrup761Params>(pq::Pq761, library),
-                enter::<kem::Sntrup653, rs::Sntrup653Params>(pq::Pq653, None),
-                enter::<kem::Sntrup857, rs::Sntrup857Params>(pq::Pq857, None),
-                enter::<kem::Sntrup953, rs::Sntrup953Params>(pq::Pq953, None),
-                enter::<kem::Sntrup1013, rs::Sntrup1013Params>(pq::Pq1013, None),
-                enter::<kem::Sntrup1277, rs::Sntrup1277Params>(pq::Pq1277, None),
+                enter::<kem::Sntrup761, rs::Sntrup761Params>(pq::Pq761, &libraries),
+                enter::<kem::Sntrup653, rs::Sntrup653Params>(pq::Pq653, &libraries),
+                enter::<kem::Sntrup857, rs::Sntrup857Params>(pq::Pq857, &libraries),
+                enter::<kem::Sntrup953, rs::Sntrup953Params>(pq::Pq953, &libraries),
+                enter::<kem::Sntrup1013, rs::Sntrup1013Params>(pq::Pq1013, &libraries),
+                enter::<kem::Sntrup1277, rs::Sntrup1277Params>(pq::Pq1277, &libraries),
             ]
             .into_iter()
             .flatten(),
@@ -77,8 +77,6 @@ fn main() -> ExitCode {
     println!("Our back end: {}", backend());
     if PORTABLE {
         println!("`sntrup` is built with force-scalar.");
-    } else if library.is_none() {
-        println!("{LIBRARY_VARIABLE} is not set, so the fastest peer known is not in the race.");
     }
     report::run(races);
     ExitCode::SUCCESS
@@ -95,7 +93,7 @@ fn backend() -> Backend {
 /// The races of one parameter set, among peers that have been seen to compute the same KEM.
 fn enter<P: ParameterSet, S: SntrupParams + Copy>(
     pqcrypto: impl Implementation,
-    library: Option<Library>,
+    libraries: &Libraries,
 ) -> Vec<Race> {
     let ours = Ours::<P>::new(backend());
     let sntrup = SntrupCrate::<S>::new();
@@ -104,8 +102,13 @@ fn enter<P: ParameterSet, S: SntrupParams + Copy>(
         return races::portable(P::NAME, &ours, &sntrup);
     }
     assert_interoperable(ours, pqcrypto);
-    if let Some(library) = library {
-        assert_interoperable(ours, library);
+    let library = libraries.find::<P>();
+    match library {
+        Some(library) => assert_interoperable(ours, library),
+        None => println!(
+            "{LIBRARY_VARIABLE} has no {}, so its fastest peer is absent.",
+            P::NAME
+        ),
     }
     let library = library.as_ref().map(|library| library as _);
     Field {

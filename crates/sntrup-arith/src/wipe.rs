@@ -1,10 +1,13 @@
 //! Erasing secrets from memory and from the stack.
 
 use core::hint::black_box;
+use core::mem::MaybeUninit;
 
 use zeroize::{optimization_barrier, zeroize_stack};
 
-use crate::simd::Row;
+use crate::Backend;
+use crate::backend::dispatch;
+use crate::simd::{Row, Token, pass};
 
 /// Zeroes rows with wide stores that the optimiser may not remove.
 pub(crate) fn wipe(rows: &mut [Row]) {
@@ -31,7 +34,7 @@ pub fn with_clean_stack<const DEPTH: usize, T>(body: impl FnOnce() -> T) -> T {
             if self.deep {
                 zeroize_stack::<UNOPTIMISED_DEPTH>();
             } else {
-                zeroize_stack::<DEPTH>();
+                dispatch!(Backend::detect(), |s| sweep::<_, DEPTH>(s));
             }
         }
     }
@@ -44,6 +47,24 @@ pub fn with_clean_stack<const DEPTH: usize, T>(body: impl FnOnce() -> T) -> T {
     let deep = is_unoptimised(&body) || kernels_are_unoptimised();
     let _sweep = Sweep::<DEPTH> { deep };
     below(body)
+}
+
+/// Zeroes `DEPTH` bytes of stack with aligned vector stores, which are faster than `memset`.
+#[inline(always)]
+fn sweep<S: Token, const DEPTH: usize>(s: S) {
+    const ZEROS: [MaybeUninit<u8>; 256] = [MaybeUninit::new(0); 256];
+    pass!(s, {
+        // An aligned array could leave a gap above itself, so the ends are zeroed separately.
+        let area = &mut [MaybeUninit::uninit(); DEPTH];
+        area[..256].copy_from_slice(&ZEROS);
+        area[DEPTH - 256..].copy_from_slice(&ZEROS);
+        let start = area.as_ptr().addr().wrapping_neg() & 63;
+        for chunk in area[start..].as_chunks_mut().0 {
+            *chunk = ZEROS;
+            optimization_barrier(chunk);
+        }
+        optimization_barrier(area);
+    });
 }
 
 #[inline(never)]

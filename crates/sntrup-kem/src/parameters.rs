@@ -75,6 +75,9 @@ macro_rules! parameter_set {
             type SharedKeySize = sizes::U32;
             type CiphertextSize = sizes::$ct;
 
+            /// # Panics
+            ///
+            /// If `rng` is stuck. [`DecapsulationKey::try_from_rng`] returns an error instead.
             fn generate_keypair_from_rng<R: rand_core::CryptoRng>(
                 rng: &mut R,
             ) -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {

@@ -4,6 +4,8 @@
 //! digits for the next. All bounds are known at compile time, and all digits but the last share
 //! one. The loops work on sixteen pairs at a time, in plain Rust that the compiler vectorises.
 
+use core::hint::black_box;
+
 use crate::simd::{Aligned, Row, Token, pass};
 
 /// Room for the digits or the bytes of the largest ring, and for a last group to overrun.
@@ -11,6 +13,8 @@ const MAX_DIGITS: usize = 1280;
 const MAX_BYTES: usize = 2067 + 32;
 /// A pair sheds bytes until its bound is below this.
 const LIMIT: u32 = 1 << 14;
+/// Fewer pairs than this are quicker one by one than through the latency of a vector.
+const FEW: usize = 8;
 
 /// The passes that encode one kind of polynomial.
 pub(crate) struct Radix {
@@ -78,6 +82,14 @@ impl Divisor {
             remainder = less;
         }
         [remainder, quotient]
+    }
+
+    /// The two digits of a pair whose digits both have this bound.
+    #[inline(always)]
+    fn split(self, digit: u16, bytes: u16, shed: usize) -> [u16; 2] {
+        // The shed bytes can take the quotient past the bound, but never to twice the bound.
+        let [low, high] = self.divide(digit, bytes, shed);
+        [low, high.min(high.wrapping_sub(self.bound))]
     }
 }
 
@@ -195,6 +207,14 @@ fn join(low: u16, high: u16, bound: u32) -> u32 {
 
 #[inline(always)]
 fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], bytes: &mut [u8]) {
+    if pairs < FEW {
+        for i in 0..pairs {
+            let value = join(digits[2 * i], digits[2 * i + 1], bound);
+            bytes[SHED * i..][..SHED].copy_from_slice(&value.to_le_bytes()[..SHED]);
+            digits[i] = (value >> (8 * SHED)) as u16;
+        }
+        return;
+    }
     for first in (0..pairs).step_by(16) {
         let mut values = [0; 16];
         for (value, &[low, high]) in values
@@ -266,6 +286,7 @@ fn read(bytes: &[u8], count: usize) -> u16 {
     }
 }
 
+/// Going down, no pair overwrites a digit that is still to be read.
 #[inline(always)]
 fn split_pairs<const SHED: usize>(
     divisor: Divisor,
@@ -273,15 +294,27 @@ fn split_pairs<const SHED: usize>(
     digits: &mut [u16],
     bytes: &[u8],
 ) {
-    // Going down, a group never overwrites digits that are still to be read.
+    if pairs < FEW {
+        for i in (0..pairs).rev() {
+            let pair = divisor.split(digits[i], read(&bytes[SHED * i..], SHED), SHED);
+            digits[2 * i..][..2].copy_from_slice(&pair);
+        }
+        return;
+    }
+    let constants = [[divisor.fraction; 16], [divisor.reciprocal; 16]];
     for group in (0..pairs.div_ceil(16)).rev() {
+        // Given constants that it can hoist, the compiler widens the high multiplications.
+        let [fractions, reciprocals] = black_box(&constants);
         let first = 16 * group;
         let (upper, bytes) = (&digits[first..][..16], &bytes[SHED * first..][..SHED * 16]);
         let mut split = [[0; 2]; 16];
         for (i, pair) in split.iter_mut().enumerate() {
-            let [low, high] = divisor.divide(upper[i], read(&bytes[SHED * i..], SHED), SHED);
-            // The shed bytes can take the quotient past the bound, but never to twice the bound.
-            *pair = [low, high.min(high.wrapping_sub(divisor.bound))];
+            let divisor = Divisor {
+                fraction: fractions[i],
+                reciprocal: reciprocals[i],
+                ..divisor
+            };
+            *pair = divisor.split(upper[i], read(&bytes[SHED * i..], SHED), SHED);
         }
         digits[2 * first..][..32].copy_from_slice(split.as_flattened());
     }

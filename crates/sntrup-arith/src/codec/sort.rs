@@ -22,13 +22,12 @@ pub(crate) fn short<S: Words, const B: usize>(s: S, words: &[u8], weight: usize,
     let Aligned(blocks) = &mut Aligned([[[u32::MAX; 8]; B]; 8]);
     let tagged = blocks.as_flattened_mut().as_flattened_mut();
     pass!(s, {
-        for (i, (tagged, word)) in (0..).zip(tagged.iter_mut().zip(words)) {
-            let word = u32::from_le_bytes(*word);
-            *tagged = if i < weight as u32 {
-                word & !1
-            } else {
-                (word & !3) | 1
-            };
+        let (signs, zeros) = tagged.split_at_mut(weight);
+        for (tagged, word) in signs.iter_mut().zip(words) {
+            *tagged = u32::from_le_bytes(*word) & !1;
+        }
+        for (tagged, word) in zeros.iter_mut().zip(&words[weight..]) {
+            *tagged = (u32::from_le_bytes(*word) & !3) | 1;
         }
     });
     sort(s, blocks);
