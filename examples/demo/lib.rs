@@ -28,3 +28,11 @@ pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/tls.md")]
 struct TlsGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/pool.md")]
+struct PoolGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
