@@ -78,7 +78,7 @@ macro_rules! wipe {
     };
 }
 
-fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 24] {
+fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 25] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -141,6 +141,7 @@ fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 24] {
         ("multiply", |b, i| keep!(i.big.mul(b, &i.big))),
         ("invert in R/q", |b, i| keep!(i.big.invert(b))),
         ("invert in R/3", |b, i| keep!(i.small.invert(b))),
+        ("test invertibility", |b, i| keep!(i.small.is_invertible(b))),
         ("karatsuba", |b, i| {
             keep!(karatsuba::mul(b, &i.small, &i.small))
         }),

@@ -135,20 +135,22 @@ macro_rules! element {
 element!(Rq, R::Q >> 1, ModQ);
 element!(R3, 1, Mod3);
 
-/// Covers the stack of any one operation below, in the largest ring.
-const STACK: usize = 56 << 10;
+/// The stack that each kind of operation may use, in the largest ring.
+const PRODUCT_STACK: usize = 40 << 10;
+const INVERSION_STACK: usize = 56 << 10;
+const SMALL_INVERSION_STACK: usize = 20 << 10;
 
 impl<R: Ring> Rq<R> {
-    /// The product, by the fastest multiplier.
+    /// The product, by the multiplier that the KEM uses.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        with_clean_stack::<STACK, _>(|| product(backend, self, other))
+        with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
     }
 
     /// The inverse, by divsteps. Every element has one but zero, which gives zero.
     #[must_use]
     pub fn invert(&self, backend: Backend) -> Self {
-        with_clean_stack::<STACK, _>(|| {
+        with_clean_stack::<INVERSION_STACK, _>(|| {
             let mut inverse = Self::zero();
             internal::invert_mod_q(backend, self, &mut inverse);
             inverse
@@ -157,16 +159,16 @@ impl<R: Ring> Rq<R> {
 }
 
 impl<R: Ring> R3<R> {
-    /// The product, by the fastest multiplier.
+    /// The product, by the multiplier that the KEM uses.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        with_clean_stack::<STACK, _>(|| product(backend, self, other))
+        with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
     }
 
     /// The inverse, by divsteps, if there is one. Timing reveals only whether there is.
     #[must_use]
     pub fn invert(&self, backend: Backend) -> Option<Self> {
-        with_clean_stack::<STACK, _>(|| {
+        with_clean_stack::<SMALL_INVERSION_STACK, _>(|| {
             let mut inverse = Self::zero();
             internal::invert_mod_3(backend, self, &mut inverse).then_some(inverse)
         })
@@ -178,7 +180,7 @@ impl<R: Ring> R3<R> {
     /// a share below 2⁻¹⁵⁰, which includes those of low degree.
     #[must_use]
     pub fn is_invertible(&self, backend: Backend) -> bool {
-        with_clean_stack::<STACK, _>(|| internal::is_invertible(backend, self))
+        with_clean_stack::<SMALL_INVERSION_STACK, _>(|| internal::is_invertible(backend, self))
     }
 }
 

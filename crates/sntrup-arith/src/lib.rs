@@ -17,7 +17,7 @@
 //! # Ok::<(), sntrup_arith::Error>(())
 //! ```
 //!
-//! The `mul` methods use the fastest multiplier. The modules [`karatsuba`], [`schonhage`] and
+//! The `mul` methods use the KEM's multiplier. The modules [`karatsuba`], [`schonhage`] and
 //! [`ntt`] are those of "OpenSSLNTRU: Faster post-quantum TLS key exchange".
 
 #![no_std]

@@ -61,35 +61,25 @@ const FRAMES: usize = 12 << 10;
 
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
-    let run = || {
-        let mut product = R3::zero();
-        let rows = product.rows_mut();
-        if R::P <= Ring761::P {
-            mul_rows(
-                backend,
-                R::P,
-                rows,
-                a.rows(),
-                b.rows(),
-                &mut Aligned([0; SHORT]).0,
-            );
-        } else {
-            mul_rows(
-                backend,
-                R::P,
-                rows,
-                a.rows(),
-                b.rows(),
-                &mut Aligned([0; LONG]).0,
-            );
-        }
-        product
-    };
     if R::P <= Ring761::P {
-        with_clean_stack::<{ SHORT + FRAMES }, _>(run)
+        with_clean_stack::<{ SHORT + FRAMES }, _>(|| mul_with_scratch::<R, SHORT>(backend, a, b))
     } else {
-        with_clean_stack::<{ LONG + FRAMES }, _>(run)
+        with_clean_stack::<{ LONG + FRAMES }, _>(|| mul_with_scratch::<R, LONG>(backend, a, b))
     }
+}
+
+#[inline(always)]
+fn mul_with_scratch<R: Ring, const N: usize>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
+    let (mut product, Aligned(scratch)) = (R3::zero(), &mut Aligned([0; N]));
+    mul_rows(
+        backend,
+        R::P,
+        product.rows_mut(),
+        a.rows(),
+        b.rows(),
+        scratch,
+    );
+    product
 }
 
 #[inline(never)]

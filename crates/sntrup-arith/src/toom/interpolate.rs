@@ -32,7 +32,9 @@ pub(crate) fn from_spectrum<S: Lanes>(
     combine_cosets(s, plan, table, out, pieces);
 }
 
-/// The inverse transform of size 6 and the untwisting of one coset. Stores at most `3q/4`.
+/// The inverse transform of size 6 and the untwisting of one coset of products.
+///
+/// The values are at most 2¹⁵/6 in size, unless the plan is tight. Stores at most `3q/4`.
 #[inline(always)]
 pub(super) fn untwist<S: Lanes>(
     field: Field<S>,

@@ -4,7 +4,7 @@
 //! rows. Setting `y = z` for enough points `z` turns one product into independent products in the
 //! rings `(Z/q)[x]/(x¹⁶ − z)`. Every `q` is 1 modulo 6, so the points can be taken in *cosets*
 //! `ζ, ζω, …, ζω⁵`, where `ω` is a primitive sixth root of unity. A coset stands for the factor
-//! `x⁹⁶ − ζ⁶`, and `K` cosets determine a product of fewer than `96·K` coefficients. Each 96
+//! `x⁹⁶ − ζ⁶`, and `K` cosets determine a product of up to `96·K` coefficients. Each 96
 //! coefficients make a *piece*.
 //!
 //! - [`evaluate`]: for each coset and each `r < 6`, a dense sum `Σ a₆ᵢ₊ᵣ·ζ⁶ⁱ⁺ʳ` over the pieces,
@@ -12,9 +12,9 @@
 //! - [`pointwise`]: schoolbook products of size 16, in place, with no transposition.
 //! - [`interpolate`]: the inverse transform of size 6, and a dense sum over the cosets.
 //!
-//! The cosets come in pairs `ζ, 1/ζ`, which halves the dense sums: see [`plan::Evaluation`]. They are
-//! cheap besides because [`Lanes::dot_pairs`] makes sixteen
-//! exact products in one instruction, where a modular multiplication takes four.
+//! The cosets come in pairs `ζ, 1/ζ`, which halves the dense sums: see [`plan::Evaluation`]. Their
+//! terms are cheap too, because [`Lanes::dot_pairs`] makes sixteen exact products in one
+//! instruction, where a modular multiplication takes four.
 //!
 //! An evaluated polynomial has one of two forms, and a product takes one of each:
 //!
@@ -22,7 +22,7 @@
 //! - A *window* has the two rows `z·a` and `a` for each point. Any sixteen adjacent lanes of them
 //!   are `a` times a power of `x`.
 //!
-//! Both are *settled*: within `0.6·q` of zero, and within `q/2` where the plan is tight.
+//! Both are *settled*: within `0.6·q` of zero.
 //!
 //! The same multiplier serves R/3. A product of small polynomials has coefficients of size at most
 //! `2p`, which is below `q/2`, so its centred residues modulo `q` are the integers themselves.
@@ -36,7 +36,7 @@ pub(crate) mod pointwise;
 use crate::simd::{Lanes, Row};
 use plan::Plan;
 
-/// Calls `$kernel::<_, N, …>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
+/// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
 macro_rules! with_pairs {
     ($pairs:expr, $kernel:ident $arguments:tt) => {
         match $pairs {
