@@ -59,20 +59,24 @@ fn main() {
         Key::generate_from_rng(&mut rng(s))
     });
 
-    compare("planted: a branch after encapsulation", seed, |s| {
+    let caught = compare("planted: a branch after encapsulation", seed, |s| {
         black_box(public.encapsulate_with_rng(&mut rng(s)));
         if s[0] == 0 {
             (0..100).for_each(|i| _ = black_box(i));
         }
     });
+    assert!(
+        caught,
+        "the machine is too noisy for this test to mean anything"
+    );
 }
 
-/// Times `operation` on inputs of two classes, and prints the largest |t|.
+/// Times `operation` on inputs of two classes, prints the largest |t|, and says if that is large.
 fn compare<I, T>(
     name: &str,
     input: impl Fn(bool, &mut ChaCha12Rng) -> I,
     operation: impl Fn(&I) -> T,
-) {
+) -> bool {
     let rng = &mut ChaCha12Rng::from_seed([4; 32]);
     let mut samples = Vec::with_capacity(SAMPLES);
     while samples.len() < SAMPLES {
@@ -102,6 +106,7 @@ fn compare<I, T>(
         "no difference seen"
     };
     println!("{name:<42} |t| = {largest:6.1}  {verdict}");
+    largest > THRESHOLD
 }
 
 fn mean_and_its_variance(times: &[f64]) -> (f64, f64) {

@@ -4,10 +4,11 @@
 //! runs twice, on different secrets, and the dead memory of the two runs is compared. Whatever
 //! depends on a secret, in any form, shows as a difference.
 
+use std::fmt;
 use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
-use rand_core::{Rng, SeedableRng};
+use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
 use sntrup_arith::internal::{self as arith, with_clean_stack};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
@@ -26,6 +27,38 @@ pub enum Claim {
     /// Without optimisation every return copies its value, so only the kernels' frames are wiped.
     SweepIsDeepest,
 }
+
+impl Claim {
+    fn breach(self, runs: [Remains; 2]) -> Option<String> {
+        match self {
+            Self::NothingLeft => difference(&runs),
+            Self::SweepIsDeepest => deep_difference(runs),
+        }
+    }
+}
+
+/// A generator that fails after some requests.
+struct Failing<'a>(&'a mut ChaCha12Rng, usize);
+
+impl TryRng for Failing<'_> {
+    type Error = fmt::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, fmt::Error> {
+        Err(fmt::Error)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, fmt::Error> {
+        Err(fmt::Error)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), fmt::Error> {
+        self.1 = self.1.checked_sub(1).ok_or(fmt::Error)?;
+        self.0.fill_bytes(out);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Failing<'_> {}
 
 /// The caller's secrets. They live above the stack that is scanned.
 struct Inputs<P: ParameterSet> {
@@ -78,7 +111,7 @@ macro_rules! wipe {
     };
 }
 
-fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 25] {
+fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 29] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -109,6 +142,17 @@ fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 25] {
         ("import a slice by trait", |_, i| {
             keep!(Dk::<P>::new_from_slice(&i.encoded))
         }),
+        ("fail to generate", |b, i| {
+            assert!(Dk::<P>::try_from_rng_on(b, &mut Failing(&mut i.rng, 2)).is_err());
+        }),
+        ("fail in a batch", |b, i| {
+            assert!(sntrup_batch::generate_on::<P>(b, 6, &mut Failing(&mut i.rng, 11)).is_err());
+        }),
+        ("fail to import", |b, i| {
+            i.encoded[P::DECAPSULATION_KEY_LEN - 1] ^= 1;
+            assert!(Dk::<P>::from_bytes_on(b, &i.encoded).is_err());
+        }),
+        ("compare", |_, i| assert!(i.key == *black_box(&i.key))),
         ("export", |_, i| wipe!(i.key.to_bytes())),
         ("clone", |_, i| keep!(i.key.clone())),
         ("encapsulate", |b, i| {
@@ -171,18 +215,12 @@ pub fn run(claim: Claim) {
         "secrets left behind:\n{}",
         failures.join("\n")
     );
-    if claim == Claim::NothingLeft {
-        check_planted_faults();
-    }
+    check_planted_faults(claim);
 }
 
 fn check<P: ParameterSet>(claim: Claim, backend: Backend, failures: &mut Vec<String>) {
     for (name, operation) in operations::<P>() {
-        let runs = run_twice(backend, operation);
-        let fault = match claim {
-            Claim::NothingLeft => difference(&runs),
-            Claim::SweepIsDeepest => deep_difference(runs),
-        };
+        let fault = claim.breach(run_twice(backend, operation));
         failures.extend(fault.map(|fault| format!("{}, {backend}, {name}: {fault}", P::NAME)));
     }
 }
@@ -226,17 +264,13 @@ fn deep_difference(mut runs: [Remains; 2]) -> Option<String> {
     difference(&runs)
 }
 
-fn check_planted_faults() {
+fn check_planted_faults(claim: Claim) {
     let faults: [(&str, Operation<Sntrup761>); 4] = [
         ("a shared key on the stack", |_, i| {
             keep!(i.key.decapsulate(&i.ciphertext))
         }),
-        ("a key moved out of the heap", |b, i| {
-            keep!(
-                sntrup_batch::generate_on::<Sntrup761>(b, 1, &mut i.rng)
-                    .unwrap()
-                    .pop()
-            );
+        ("a key in freed heap memory", |_, i| {
+            keep!(i.encoded.to_vec())
         }),
         ("a transformed polynomial", |b, i| {
             keep!({
@@ -249,8 +283,15 @@ fn check_planted_faults() {
             with_clean_stack::<4096, _>(|| arith::invert_mod_q(b, &i.big, &mut Rq::zero()));
         }),
     ];
+    let unswept: [(&str, Operation<Sntrup761>); 1] = [("a missing sweep", |b, i| {
+        arith::invert_mod_q(b, &i.big, &mut Rq::zero())
+    })];
+    let faults = match claim {
+        Claim::NothingLeft => &faults[..],
+        Claim::SweepIsDeepest => &unswept,
+    };
     for (name, fault) in faults {
-        let runs = run_twice(Backend::detect(), fault);
-        assert!(difference(&runs).is_some(), "the check missed {name}");
+        let runs = run_twice(Backend::detect(), *fault);
+        assert!(claim.breach(runs).is_some(), "the check missed {name}");
     }
 }

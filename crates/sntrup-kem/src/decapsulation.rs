@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use ctutils::{CtAssign, CtEq};
+use ctutils::{Choice, CtAssign, CtEq};
 use kem::{
     Ciphertext, Decapsulate, Decapsulator, InvalidKey, Key, KeyExport, KeySizeUser, SharedKey,
     TryKeyInit,
@@ -276,10 +276,12 @@ impl<P: ParameterSet> Clone for DecapsulationKey<P> {
 /// Compares in constant time.
 impl<P: ParameterSet> PartialEq for DecapsulationKey<P> {
     fn eq(&self, other: &Self) -> bool {
-        let pairs = self.parts().into_iter().zip(other.parts());
-        pairs
-            .fold(ctutils::Choice::TRUE, |same, (a, b)| same & a.ct_eq(b))
-            .to_bool()
+        P::wiping_stack(|| {
+            let pairs = self.parts().into_iter().zip(other.parts());
+            pairs
+                .fold(Choice::TRUE, |same, (a, b)| same & a.ct_eq(b))
+                .to_bool()
+        })
     }
 }
 

@@ -38,6 +38,12 @@
 //!
 //! Generating a key costs several encapsulations. For many keys, use `sntrup-batch`.
 //!
+//! # Stack
+//!
+//! Any call fits 128 KiB of stack when optimised, and far less for the smaller sets. If this crate's
+//! caller or `sntrup-arith` is built without optimisation, each call wipes 512 KiB of stack and
+//! needs up to 1 MiB. So on a small device, set an `opt-level` in every profile.
+//!
 //! # Features
 //!
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
