@@ -9,6 +9,12 @@ fail() {
     exit 1
 }
 
+# step COMMAND...: runs the command under a heading with the time so far.
+step() {
+    printf '\n[%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*"
+    "$@"
+}
+
 # require COMMAND PACKAGE: installs Debian's PACKAGE if COMMAND is missing.
 require() {
     command -v "$1" >/dev/null && return
