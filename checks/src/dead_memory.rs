@@ -31,7 +31,7 @@ pub fn after(operation: &mut dyn FnMut()) -> Remains {
 
     let lowest = paint();
     ALLOCATOR.active.store(true, Relaxed);
-    operation();
+    run_lower(operation);
     ALLOCATOR.active.store(false, Relaxed);
 
     let mut read = |address: usize, copy: &mut [u8]| {
@@ -42,6 +42,15 @@ pub fn after(operation: &mut dyn FnMut()) -> Remains {
     let mut heap = vec![0; ALLOCATOR.used.load(Relaxed)];
     read(arena, &mut heap);
     Remains { stack, heap }
+}
+
+/// Runs `operation` below the frames that reading the stack will overwrite.
+#[inline(never)]
+fn run_lower(operation: &mut dyn FnMut()) {
+    let gap = &mut [PAINT; 8 << 10];
+    black_box(&mut *gap);
+    operation();
+    black_box(gap);
 }
 
 /// Paints the stack below the caller, and returns the lowest address painted.
