@@ -80,7 +80,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 
 /// Lets the copies made in `body` share their stack with the inversion's scratch space.
 #[inline(never)]
-fn outlined<T>(body: impl FnOnce() -> T) -> T {
+pub fn outlined<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
@@ -157,6 +157,12 @@ impl<'a, P: ParameterSet> Draft<'a, P> {
     #[inline(always)]
     pub fn blank() -> DecapsulationKey<P> {
         DecapsulationKey::blank()
+    }
+
+    /// A copy of `key`, for a caller that wipes the stack itself.
+    #[inline(always)]
+    pub fn copy(key: &DecapsulationKey<P>) -> DecapsulationKey<P> {
+        key.duplicate()
     }
 
     /// Works on `key`.

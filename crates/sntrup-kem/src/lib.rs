@@ -77,5 +77,5 @@ pub use system_rng::SystemRng;
 /// What `sntrup-batch` builds on. Not part of the public API: it may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::generation::{Draft, hash_drafts};
+    pub use crate::generation::{Draft, hash_drafts, outlined};
 }

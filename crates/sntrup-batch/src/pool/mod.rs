@@ -21,7 +21,7 @@ use core::{fmt, slice};
 use std::boxed::Box;
 use std::sync::{self, Arc};
 
-use sntrup_kem::internal::Draft;
+use sntrup_kem::internal::{Draft, outlined};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 use self::factory::{Factory, KeyFactory};
@@ -87,10 +87,11 @@ impl<P: ParameterSet> Pool<P> {
     /// [`Error::Kem`] if the pool is empty and the operating system gives no randomness. A later
     /// call tries again.
     pub fn take(&self) -> Result<DecapsulationKey<P>, Error> {
+        // The temporaries of making and moving a key must not lie above a refill's stack.
         P::wiping_key_stack(|| {
-            let mut key = Draft::blank();
-            self.take_into(&mut key)?;
-            Ok(key)
+            let mut key = outlined(Draft::blank);
+            let outcome = self.take_into(&mut key);
+            outlined(|| outcome.map(|()| Draft::copy(&key)))
         })
     }
 
@@ -101,7 +102,7 @@ impl<P: ParameterSet> Pool<P> {
     /// As for [`take`](Self::take).
     pub fn take_boxed(&self) -> Result<Box<DecapsulationKey<P>>, Error> {
         P::wiping_key_stack(|| {
-            let mut key = Box::new(Draft::blank());
+            let mut key = outlined(|| Box::new(Draft::blank()));
             self.take_into(&mut key)?;
             Ok(key)
         })
