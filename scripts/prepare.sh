@@ -2,7 +2,9 @@
 # What the scripts beside this file share. They source it, and it moves to the top of the repository.
 
 set -euo pipefail
+shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+target_dir=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 
 fail() {
     echo "FAILED: $*" >&2
@@ -15,19 +17,28 @@ step() {
     "$@"
 }
 
-# require COMMAND PACKAGE: installs Debian's PACKAGE if COMMAND is missing.
+# require COMMAND PACKAGE...: installs Debian's packages if COMMAND, or the file it names, is missing.
 require() {
-    command -v "$1" >/dev/null && return
-    local as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update
-    "${as_root[@]}" apt-get install --yes --no-install-recommends "$2"
+    [[ $1 == /* && -e $1 ]] || command -v "$1" >/dev/null && return
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update
+    "${apt[@]}" install --yes --no-install-recommends "${@:2}"
+}
+
+# conda_forge NAME PACKAGE...: installs the packages in a prefix of that name, and prints its path.
+conda_forge() {
+    local prefix=$target_dir/conda/$1 action=create
+    command -v micromamba >/dev/null || fail "this needs micromamba, to install ${*:2}"
+    [[ -d $prefix/conda-meta ]] && action=install
+    micromamba "$action" --quiet --yes --prefix "$prefix" --channel conda-forge "${@:2}" >&2 || return
+    echo "$prefix"
 }
 
 # build_checks LEVEL: builds the checks at that opt-level, and prints the directory that has them.
 # The flag adds one call at each point that declassifies, and changes nothing else.
 build_checks() {
-    local target=${CARGO_TARGET_DIR:-target}/checks-$1
+    local target=$target_dir/checks-$1
     CARGO_PROFILE_RELEASE_OPT_LEVEL=$1 RUSTFLAGS='--cfg sntrup_valgrind' \
         cargo build --quiet --release --locked --package sntrup-checks --target-dir "$target" ||
         return
