@@ -1,0 +1,106 @@
+//! The caller's memory.
+//!
+//! An output may be uninitialised, and may overlap an input. So no reference to an output is ever
+//! made, and a reference to an input lasts only for a closure in which nothing is written.
+
+#![expect(unsafe_code, reason = "pointers from C")]
+
+use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::slice;
+
+use crate::error::Error;
+
+/// Bytes to read.
+pub struct Input {
+    start: *const u8,
+    len: usize,
+}
+
+impl Input {
+    /// # Safety
+    ///
+    /// `start` is null, or points to `len` initialised bytes that outlive the result. Nothing may
+    /// write to them, an [`Output`] included, while [`read`](Self::read) runs.
+    pub unsafe fn new(start: *const u8, len: usize) -> Self {
+        Self { start, len }
+    }
+
+    /// Lends the bytes to `body`.
+    #[inline(always)]
+    pub fn read<T>(self, body: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Error> {
+        if self.start.is_null() {
+            return Err(Error::Null);
+        }
+        // SAFETY: the pointer is not null, and `new` was promised the rest.
+        body(unsafe { slice::from_raw_parts(self.start, self.len) })
+    }
+}
+
+/// Bytes to write, from first to last.
+pub struct Output {
+    start: *mut u8,
+    len: usize,
+    written: usize,
+}
+
+impl Output {
+    /// # Safety
+    ///
+    /// `start` is null, or points to `len` writable bytes that outlive the result.
+    pub unsafe fn new(start: *mut u8, len: usize) -> Self {
+        Self {
+            start,
+            len,
+            written: 0,
+        }
+    }
+
+    /// Writes `bytes` after those already written.
+    pub fn append(&mut self, bytes: &[u8]) {
+        assert!(!self.start.is_null() && bytes.len() <= self.len - self.written);
+        // SAFETY: the assertion keeps the copy within the bytes that `new` was promised.
+        unsafe { (self.start.add(self.written)).copy_from(bytes.as_ptr(), bytes.len()) };
+        self.written += bytes.len();
+    }
+
+    fn zero(&mut self) {
+        if !self.start.is_null() {
+            // SAFETY: the pointer is not null, and `new` was promised the rest.
+            unsafe { self.start.write_bytes(0, self.len) };
+        }
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let (a, b) = (self.start.addr(), other.start.addr());
+        b.wrapping_sub(a) < self.len || a.wrapping_sub(b) < other.len
+    }
+}
+
+/// Lets `body` write `outputs`, and returns the code for C. Any failure, a panic included, leaves
+/// the outputs zero.
+pub fn fill<const N: usize>(
+    mut outputs: [Output; N],
+    body: impl FnOnce(&mut [Output; N]) -> Result<(), Error>,
+) -> c_int {
+    let attempt = AssertUnwindSafe(|| check(&outputs).and_then(|()| body(&mut outputs)));
+    match catch_unwind(attempt).unwrap_or(Err(Error::Internal)) {
+        Ok(()) => 0,
+        Err(error) => {
+            outputs.iter_mut().for_each(Output::zero);
+            error as c_int
+        }
+    }
+}
+
+fn check(outputs: &[Output]) -> Result<(), Error> {
+    if outputs.iter().any(|output| output.start.is_null()) {
+        return Err(Error::Null);
+    }
+    for (i, output) in outputs.iter().enumerate() {
+        if outputs[..i].iter().any(|other| other.overlaps(output)) {
+            return Err(Error::Overlap);
+        }
+    }
+    Ok(())
+}
