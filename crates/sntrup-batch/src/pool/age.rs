@@ -2,6 +2,9 @@
 
 use std::time::{Duration, Instant, SystemTime};
 
+/// WebAssembly without a system interface has no clock, and `Moment::now` would panic there.
+pub const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// A reading of two clocks.
 ///
 /// The monotonic clock may stop while the machine is suspended, and the wall clock may be set

@@ -175,8 +175,11 @@ impl<P: ParameterSet> Pool<P> {
         }
     }
 
-    /// This process's state, unless there is no memory for it.
+    /// This process's state, unless there is no memory for it, or no clock to expire its keys by.
     fn local(&self) -> Option<&Arc<Local<KeyFactory<P>>>> {
+        if !age::HAS_CLOCK {
+            return None;
+        }
         self.lineage.local(self.options)
     }
 }
