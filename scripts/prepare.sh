@@ -44,3 +44,12 @@ build_checks() {
         return
     echo "$target/release"
 }
+
+# divisions FILE PATTERN: prints the functions that match PATTERN and divide, in x86 or Arm code.
+# OBJDUMP names the disassembler for another machine's code.
+divisions() {
+    "${OBJDUMP:-objdump}" --disassemble --reloc --demangle --no-show-raw-insn "$1" 2>/dev/null | awk -v pattern="$2" '
+        /^[0-9a-f]+ <.*>:$/ { name = substr($0, index($0, "<")); ours = name ~ pattern; seen += ours }
+        ours && /\t[isuv]?div|__aeabi_u?[il]div|__u?(div|mod)+[sdt]i[34]/ { print name }
+        END { if (!seen) print "no function matches " pattern }' | sort --unique
+}

@@ -1,0 +1,123 @@
+//! Answers one request from a host that has the test vectors. `host/check.mjs` is the other end.
+//!
+//! A request is a byte for the set, a byte for the operation, and the operation's inputs, with its
+//! random bytes last. The answer is the operation's outputs.
+
+#![cfg_attr(target_os = "none", no_std)]
+#![no_main]
+
+#[cfg_attr(target_os = "none", path = "cortex_m.rs")]
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
+mod machine;
+
+use core::convert::Infallible;
+
+use machine::{read, write};
+use sntrup_kem::kem::{Key, KeyExport};
+use sntrup_kem::rand_core::{TryCryptoRng, TryRng, utils};
+use sntrup_kem::{Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet};
+
+fn answer() {
+    match read_byte() {
+        #[cfg(feature = "sntrup653")]
+        0 => operate::<sntrup_kem::Sntrup653>(),
+        #[cfg(feature = "sntrup761")]
+        1 => operate::<sntrup_kem::Sntrup761>(),
+        #[cfg(feature = "sntrup857")]
+        2 => operate::<sntrup_kem::Sntrup857>(),
+        #[cfg(feature = "sntrup953")]
+        3 => operate::<sntrup_kem::Sntrup953>(),
+        #[cfg(feature = "sntrup1013")]
+        4 => operate::<sntrup_kem::Sntrup1013>(),
+        #[cfg(feature = "sntrup1277")]
+        5 => operate::<sntrup_kem::Sntrup1277>(),
+        #[cfg(feature = "planted-division")]
+        6 => planted_division(),
+        _ => panic!("no such set"),
+    }
+}
+
+/// The operations are not inlined, so that each is charged for its own stack alone. They borrow
+/// their keys from the `Result`, because `unwrap` would make room for a second copy.
+fn operate<P: ParameterSet>() {
+    match read_byte() {
+        b'k' => generate::<P>(),
+        b'e' => encapsulate::<P>(),
+        b'd' => decapsulate::<P>(),
+        #[cfg(feature = "batch")]
+        b'b' => generate_batch::<P>(),
+        #[cfg(all(feature = "batch", target_family = "wasm"))]
+        b'p' => machine::exchange_from_a_pool::<P>(),
+        _ => panic!("no such operation"),
+    }
+}
+
+#[inline(never)]
+fn generate<P: ParameterSet>() {
+    let dk = DecapsulationKey::<P>::try_from_rng(&mut Replay);
+    write(&dk.as_ref().unwrap().to_bytes());
+}
+
+#[inline(never)]
+fn encapsulate<P: ParameterSet>() {
+    let mut encoded = Key::<EncapsulationKey<P>>::default();
+    read(&mut encoded);
+    let ek = EncapsulationKey::<P>::from_bytes(&encoded);
+    let sent = ek.as_ref().unwrap().encapsulate_secret(&mut Replay);
+    let (ciphertext, secret) = sent.as_ref().unwrap();
+    write(ciphertext);
+    write(secret.as_bytes());
+}
+
+#[inline(never)]
+fn decapsulate<P: ParameterSet>() {
+    let mut encoded = Key::<DecapsulationKey<P>>::default();
+    let mut ciphertext = Ciphertext::<P>::default();
+    read(&mut encoded);
+    read(&mut ciphertext);
+    let dk = DecapsulationKey::<P>::from_bytes(&encoded);
+    let secret = dk.as_ref().unwrap().decapsulate_secret(&ciphertext);
+    write(secret.unwrap().as_bytes());
+}
+
+#[cfg(feature = "batch")]
+#[inline(never)]
+fn generate_batch<P: ParameterSet>() {
+    for dk in &sntrup_batch::generate::<P>(read_byte().into(), &mut Replay).unwrap() {
+        write(&dk.to_bytes());
+    }
+}
+
+#[cfg(feature = "planted-division")]
+#[inline(never)]
+fn planted_division() {
+    write(&[read_byte() / read_byte()]);
+}
+
+fn read_byte() -> u8 {
+    let mut byte = [0];
+    read(&mut byte);
+    byte[0]
+}
+
+/// Takes its bytes from the request.
+struct Replay;
+
+impl TryRng for Replay {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
+        read(out);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Replay {}
