@@ -45,6 +45,7 @@ fn end_if_hung() {
 pub enum Split {
     Fork,
     /// The system call with these flags, behind the C library's back.
+    #[cfg(target_os = "linux")]
     Clone(libc::c_int),
 }
 
@@ -59,6 +60,7 @@ impl Split {
         let pid = match self {
             // SAFETY: the child runs only `body`, and exits.
             Self::Fork => unsafe { libc::fork() },
+            #[cfg(target_os = "linux")]
             Self::Clone(flags) => {
                 let flags = libc::c_long::from(flags | libc::SIGCHLD);
                 // SAFETY: likewise. With no stack and no shared memory, this acts as a fork.

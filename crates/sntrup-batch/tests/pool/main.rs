@@ -1,9 +1,11 @@
 //! The pool through its public API, with real keys.
 
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 mod child;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 mod fork;
+#[cfg(target_os = "linux")]
+mod kernel_faults;
 #[cfg(target_os = "linux")]
 mod memory;
 mod usage;

@@ -4,7 +4,7 @@
 //!
 //! | Defence | Misses |
 //! |---|---|
-//! | The process id | A descendant that is given the same id |
+//! | The process id, and on macOS its start time | Elsewhere, a descendant given the same id |
 //! | A page that the kernel zeroes in a child | Systems that lack the advice, or ignore it |
 //! | A [`Ledger`] shared with all descendants | No repeated key, but it cannot guard the lock |
 //!
@@ -23,6 +23,7 @@ use std::{io, process};
 /// Tells the process that made it from all that inherit it.
 pub struct ForkMark {
     pid: u32,
+    started: Option<StartTime>,
     /// One, until the kernel or `is_inherited` zeroes it.
     canary: Word,
 }
@@ -33,6 +34,7 @@ impl ForkMark {
         canary.get().store(1, Relaxed);
         Some(Self {
             pid: process::id(),
+            started: start_time(),
             canary,
         })
     }
@@ -42,13 +44,37 @@ impl ForkMark {
         if canary.load(Relaxed) == 0 {
             return true;
         }
-        let is_inherited = process::id() != self.pid;
+        let is_inherited = process::id() != self.pid
+            || matches!((self.started, start_time()), (Some(then), Some(now)) if then != now);
         if is_inherited {
             // So that a descendant with the first id cannot take the mark for its own.
             canary.store(0, Relaxed);
         }
         is_inherited
     }
+}
+
+/// Seconds and microseconds.
+type StartTime = (u64, u64);
+
+/// When this process was forked. It stands in for the zeroed page, which macOS lacks.
+///
+/// A sandbox may refuse the call at any time, so `None` is no sign of a fork.
+#[cfg(target_os = "macos")]
+fn start_time() -> Option<StartTime> {
+    const SIZE: c_int = size_of::<libc::proc_bsdinfo>() as c_int;
+    let mut info = core::mem::MaybeUninit::<libc::proc_bsdinfo>::uninit();
+    let (pid, out) = (process::id().cast_signed(), info.as_mut_ptr().cast());
+    // SAFETY: `out` has room for `SIZE` bytes.
+    let written = unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTBSDINFO, 0, out, SIZE) };
+    // SAFETY: the kernel has written the whole structure.
+    let info = (written == SIZE).then(|| unsafe { info.assume_init() })?;
+    Some((info.pbi_start_tvsec, info.pbi_start_tvusec))
+}
+
+#[cfg(not(target_os = "macos"))]
+fn start_time() -> Option<StartTime> {
+    None
 }
 
 /// A count of the keys taken from a stock, kept twice: privately, and in memory that stays shared
@@ -194,3 +220,12 @@ const ADVICE: &[Advice] = &[
     #[cfg(any(target_os = "netbsd", target_os = "openbsd"))]
     (libc::minherit, libc::MAP_INHERIT_ZERO),
 ];
+
+#[test]
+#[cfg(target_os = "macos")]
+fn a_mark_with_the_same_id_and_an_earlier_start_is_inherited() {
+    let mut mark = ForkMark::new().unwrap();
+    assert!(!mark.is_inherited());
+    mark.started.as_mut().unwrap().0 -= 1;
+    assert!(mark.is_inherited());
+}
