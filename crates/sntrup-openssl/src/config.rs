@@ -1,0 +1,177 @@
+//! The settings in the provider's section of an OpenSSL configuration file.
+
+use sntrup_batch::PoolOptions;
+
+use crate::error::Error;
+use crate::group::{GROUPS, Group};
+
+pub struct Config {
+    pub pool: PoolOptions,
+    /// [`GROUPS`], with the code points that were set.
+    pub groups: [Group; GROUPS.len()],
+}
+
+impl Config {
+    /// OpenSSL gives a provider no list of its settings, only a way to `look_up` each.
+    pub fn read(look_up: impl Fn(&str) -> Option<String>) -> Result<Self, Error> {
+        let setting = |key: &str| {
+            let value = look_up(key)?;
+            let key = key.into();
+            Some(Setting { key, value })
+        };
+
+        let mut pool = PoolOptions::new();
+        if let Some(setting) = setting("max_batch") {
+            pool = pool.max_batch(setting.batch_size()?);
+        }
+        if let Some(setting) = setting("pooling")
+            && !setting.switch()?
+        {
+            pool = pool.unpooled();
+        }
+
+        let mut groups = GROUPS;
+        let mut moved = Vec::new();
+        for (index, group) in groups.iter_mut().enumerate() {
+            if let Some(setting) = setting(&format!("code_point.{}", group.name.to_string_lossy()))
+            {
+                group.code_point = setting.code_point()?;
+                moved.push((index, setting));
+            }
+        }
+        // Only now, so that two groups can trade places.
+        for (index, setting) in moved {
+            let Group {
+                name, code_point, ..
+            } = groups[index];
+            let clashes = |other: &&Group| other.code_point == code_point && other.name != name;
+            if let Some(other) = groups.iter().find(clashes) {
+                let other = other.name.to_string_lossy();
+                return Err(setting.refuse(&format!("{other} has the same code point")));
+            }
+        }
+        Ok(Self { pool, groups })
+    }
+}
+
+struct Setting {
+    key: String,
+    value: String,
+}
+
+impl Setting {
+    fn batch_size(&self) -> Result<usize, Error> {
+        match self.number() {
+            Some(keys @ 1..=128) => Ok(keys.into()),
+            _ => Err(self.refuse("expected a number from 1 to 128")),
+        }
+    }
+
+    /// The spellings are those of OpenSSL's own switches.
+    fn switch(&self) -> Result<bool, Error> {
+        match self.value.to_ascii_lowercase().as_str() {
+            "on" | "yes" | "true" | "1" => Ok(true),
+            "off" | "no" | "false" | "0" => Ok(false),
+            _ => Err(self.refuse("expected on or off")),
+        }
+    }
+
+    fn code_point(&self) -> Result<u16, Error> {
+        match self.number() {
+            None => Err(self.refuse("expected a 16-bit number, such as 0xFEA0 or 65184")),
+            Some(number) if is_reserved(number) => Err(self.refuse(
+                "TLS reserves this code point; those from 0xFE00 to 0xFEFF are for private use",
+            )),
+            Some(number) => Ok(number),
+        }
+    }
+
+    fn number(&self) -> Option<u16> {
+        match self.value.to_ascii_lowercase().strip_prefix("0x") {
+            Some(hex) => u16::from_str_radix(hex, 16).ok(),
+            None => self.value.parse().ok(),
+        }
+    }
+
+    fn refuse(&self, why: &str) -> Error {
+        Error::Setting(format!("{} = {:?}: {why}", self.key, self.value))
+    }
+}
+
+/// Whether peers take this for another group. The rest are allowed, because other software has used
+/// some for sntrup, and IANA may yet assign some to it.
+fn is_reserved(code_point: u16) -> bool {
+    let [high, low] = code_point.to_be_bytes();
+    match code_point {
+        // Elliptic curves and finite fields.
+        0x0000..=0x01FF | 0xFF01 | 0xFF02 => true,
+        // ML-KEM and its hybrids.
+        0x0200..=0x0202 | 0x11EB..=0x11EE => true,
+        // GREASE, which clients send for servers to ignore.
+        _ => high == low && low & 0x0F == 0x0A,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(settings: &[(&str, &str)]) -> Result<Config, Error> {
+        Config::read(|wanted| {
+            let (_, value) = settings.iter().find(|(key, _)| *key == wanted)?;
+            Some(value.to_string())
+        })
+    }
+
+    #[test]
+    fn pool_settings_become_pool_options() {
+        let default = PoolOptions::new();
+        for (key, value, expected) in [
+            ("another_key", "1", default),
+            ("max_batch", "1", default.max_batch(1)),
+            ("max_batch", "128", default.max_batch(128)),
+            ("pooling", "Yes", default),
+            ("pooling", "OFF", default.unpooled()),
+            ("pooling", "0", default.unpooled()),
+        ] {
+            assert_eq!(read(&[(key, value)]).unwrap().pool, expected, "{key}");
+        }
+    }
+
+    #[test]
+    fn code_points_can_move_and_trade_places() {
+        let config = read(&[
+            ("code_point.x25519_sntrup761", "0X2fb3"),
+            ("code_point.sntrup653", "563"),
+            ("code_point.sntrup761", "0xFE01"),
+            ("code_point.sntrup857", "0xFE00"),
+            ("code_point.sntrup953", "0xFE63"),
+        ]);
+        assert_eq!(
+            config.unwrap().groups.map(|group| group.code_point),
+            [
+                0x2FB3, 0xFE72, 0x0233, 0xFE01, 0xFE00, 0xFE63, 0xFE64, 0xFE65
+            ]
+        );
+    }
+
+    #[test]
+    fn a_bad_value_is_refused_by_name() {
+        let code_point = "code_point.sntrup761";
+        let cases: [(_, &[_], _); _] = [
+            ("max_batch", &["0", "129", "-1", "", "3.5", "8 keys"], "128"),
+            ("pooling", &["", "2", "maybe"], "on or off"),
+            (code_point, &["", "0x", "FEA0", "65536", "-1"], "16-bit"),
+            (code_point, &["0", "29", "0x11EC", "0xFAFA"], "reserves"),
+            (code_point, &["0xFE71"], "x25519_sntrup761 has the same"),
+        ];
+        for (key, values, why) in cases {
+            for value in values {
+                let message = read(&[(key, value)]).err().unwrap().to_string();
+                let start = format!("{key} = \"{value}\": ");
+                assert!(message.starts_with(&start), "{message}");
+                assert!(message.contains(why), "{message}");
+            }
+        }
+    }
+}

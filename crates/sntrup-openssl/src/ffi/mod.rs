@@ -1,0 +1,21 @@
+//! OpenSSL's provider interface, as `provider-base(7)`, `provider-keymgmt(7)` and `provider-kem(7)`
+//! describe it.
+//!
+//! # Safety
+//!
+//! The `extern "C"` functions rely on the contract in those manuals. Each pointer is null, or valid
+//! for its type and stated length during the call. An object is one that this module made for that
+//! purpose and has not freed, and no other thread uses it while a call changes or frees it.
+//!
+//! Wherever the types allow, the signatures say so: `Option<&T>` and `Option<Box<T>>` are nullable
+//! pointers, and [`params`] has types for parameter lists. Such functions need no `unsafe`.
+
+#![expect(unsafe_code, reason = "the C interface")]
+
+mod host;
+mod kem;
+mod keymgmt;
+mod object;
+mod params;
+mod provider;
+mod tables;
