@@ -17,13 +17,17 @@ step() {
     "$@"
 }
 
+apt_get() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    "${apt[@]}" "$@"
+}
+
 # require COMMAND PACKAGE...: installs Debian's packages if COMMAND, or the file it names, is missing.
 require() {
     [[ $1 == /* && -e $1 ]] || command -v "$1" >/dev/null && return
-    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
-    ((EUID == 0)) || apt=(sudo "${apt[@]}")
-    "${apt[@]}" update
-    "${apt[@]}" install --yes --no-install-recommends "${@:2}"
+    apt_get update
+    apt_get install --yes --no-install-recommends "${@:2}"
 }
 
 # conda_forge NAME PACKAGE...: installs the packages in a prefix of that name, and prints its path.

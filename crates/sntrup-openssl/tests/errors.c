@@ -1,0 +1,156 @@
+/* Each mistake that gets past EVP fails, with its reason on the error queue. */
+
+#include "harness.h"
+
+static void every_wrong_length(const struct group *g, EVP_PKEY *key) {
+    bytes input = {0}, secret;
+    EVP_PKEY *blank = generate_blank(g->name);
+    /* Short runs take the lengths at both ends, and few between. */
+    for (size_t len = 1; len <= g->private_len + 1; len++) {
+        bool is_near = len <= 33 || len + 1 - g->public_len <= 2 || len + 1 >= g->private_len ||
+                       len + 1 - g->ciphertext_len <= 2;
+        if (rounds < 10 && !is_near) continue;
+        input.len = len;
+        char found[32];
+        snprintf(found, sizeof found, "bytes, found %zu", len);
+        if (len != g->public_len) {
+            CHECK(!import(g->name, &input, NULL) && raised("wrong length", found));
+            CHECK(EVP_PKEY_set1_encoded_public_key(blank, input.data, len) != 1);
+            CHECK(raised("wrong length", "public key"));
+        }
+        if (len != g->private_len)
+            CHECK(!import(g->name, NULL, &input) && raised("wrong length", "private key"));
+        if (len != g->ciphertext_len)
+            CHECK(!decapsulate(key, &input, &secret) && raised("wrong length", "ciphertext"));
+    }
+    input.len = 0;
+    CHECK(!import(g->name, &input, NULL) && raised("wrong length", "found 0"));
+    CHECK(!import(g->name, NULL, &input) && raised("wrong length", "found 0"));
+    EVP_PKEY_free(blank);
+}
+
+static void short_buffers_stay_untouched(const struct group *g, EVP_PKEY *key) {
+    static const bytes ZEROS;
+    bytes valid, sent;
+    CHECK(encapsulate(key, &valid, &sent));
+    bytes ciphertext = {.len = g->ciphertext_len - 1}, secret = {.len = g->secret_len};
+    EVP_PKEY_CTX *ctx = context(key);
+    CHECK(EVP_PKEY_encapsulate_init(ctx, NULL) == 1);
+    CHECK(EVP_PKEY_encapsulate(ctx, ciphertext.data, &ciphertext.len, secret.data, &secret.len) < 1);
+    CHECK(raised("buffer too small", "ciphertext buffer"));
+
+    ciphertext.len++;
+    secret.len--;
+    CHECK(EVP_PKEY_encapsulate(ctx, ciphertext.data, &ciphertext.len, secret.data, &secret.len) < 1);
+    CHECK(raised("buffer too small", "secret buffer"));
+    CHECK(EVP_PKEY_decapsulate_init(ctx, NULL) == 1);
+    CHECK(EVP_PKEY_decapsulate(ctx, secret.data, &secret.len, valid.data, valid.len) < 1);
+    CHECK(raised("buffer too small", "secret buffer"));
+    EVP_PKEY_CTX_free(ctx);
+
+    CHECK(!EVP_PKEY_get_octet_string_param(key, "priv", secret.data, g->private_len - 1, NULL));
+    CHECK(raised("buffer too small", "parameter"));
+    CHECK(!memcmp(ciphertext.data, ZEROS.data, sizeof ZEROS.data));
+    CHECK(!memcmp(secret.data, ZEROS.data, sizeof ZEROS.data));
+}
+
+static void missing_halves(const char *name, EVP_PKEY *key) {
+    bytes pk = public_bytes(key), ciphertext, secret;
+    CHECK(!import(name, NULL, NULL) && raised("missing key", "no key"));
+
+    EVP_PKEY *partial = generate_blank(name);
+    CHECK(!encapsulate(partial, &ciphertext, &secret) && raised("missing key", "no public key"));
+    EVP_PKEY_free(partial);
+
+    /* A new public key displaces the private key. */
+    partial = generate(name);
+    CHECK(EVP_PKEY_set1_encoded_public_key(partial, pk.data, pk.len) == 1);
+    CHECK(encapsulate(partial, &ciphertext, &secret));
+    CHECK(!decapsulate(partial, &ciphertext, &secret) && raised("missing key", "no private key"));
+    CHECK(!EVP_PKEY_get_raw_private_key(partial, NULL, &secret.len));
+    CHECK(raised("missing key", "no private key"));
+    EVP_PKEY_free(partial);
+}
+
+static void damaged_keys(const struct group *g, EVP_PKEY *key) {
+    bytes pk = public_bytes(key), sk = private_bytes(key);
+    pk.data[0] ^= 1;
+    CHECK(!import(g->name, &pk, &sk) && raised("invalid key", "does not match"));
+
+    sk.data[sk.len - 1] ^= 1;
+    CHECK(!import(g->name, NULL, &sk) && raised("invalid key", "stored hash"));
+    sk.data[sk.len - 1] ^= 1;
+
+    /* Valid digits in 1/g, but the wrong ones: only a trial can tell. */
+    size_t inverse = g->secret_len - 32 + g->bits / 4 + 1;
+    memset(sk.data + inverse, 0, 64);
+    EVP_PKEY *damaged = import(g->name, NULL, &sk);
+    EVP_PKEY_CTX *ctx = context(damaged);
+    CHECK(EVP_PKEY_pairwise_check(ctx) == 0 && raised("invalid key", "does not match"));
+    EVP_PKEY_CTX_free(ctx);
+    EVP_PKEY_free(damaged);
+}
+
+static void low_order_points(const char *name, EVP_PKEY *key) {
+    for (int u = 0; u <= 1; u++) {
+        bytes pk = public_bytes(key), ciphertext, secret;
+        CHECK(encapsulate(key, &ciphertext, &secret));
+        memset(pk.data, 0, 32);
+        memset(ciphertext.data, 0, 32);
+        pk.data[0] = ciphertext.data[0] = u;
+        CHECK(!decapsulate(key, &ciphertext, &secret) && raised("low-order point", "all-zero"));
+        EVP_PKEY *weak = import(name, &pk, NULL);
+        CHECK(!encapsulate(weak, &ciphertext, &secret) && raised("low-order point", "all-zero"));
+        EVP_PKEY_free(weak);
+    }
+}
+
+static void bad_parameters(const char *name, EVP_PKEY *key) {
+    int number = 0;
+    char text[8];
+    CHECK(!EVP_PKEY_get_int_param(key, "pub", &number) && raised("bad parameter", "octet string"));
+    CHECK(!EVP_PKEY_get_utf8_string_param(key, "bits", text, sizeof text, NULL));
+    CHECK(raised("bad parameter", "bits to be an integer"));
+    CHECK(!EVP_PKEY_set_int_param(key, "encoded-pub-key", 1));
+    CHECK(raised("bad parameter", "encoded-pub-key to be an octet string"));
+
+    EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(library, name, NULL);
+    CHECK(EVP_PKEY_keygen_init(ctx) == 1);
+    CHECK(EVP_PKEY_CTX_set_group_name(ctx, "X25519") < 1 && raised("bad parameter", name));
+    EVP_PKEY_CTX_free(ctx);
+}
+
+static int successes_left;
+
+static bool fail_later(void) { return successes_left-- > 0; }
+
+/* A hybrid draws twice, and either can fail. */
+static void a_failing_generator(const struct group *g, EVP_PKEY *key) {
+    bytes ciphertext, secret;
+    on_getrandom = fail_later;
+    for (size_t successes = 0; successes < g->secret_len / 32; successes++) {
+        successes_left = successes;
+        CHECK(!generate(g->name) && raised("no randomness", "generator failed"));
+        successes_left = successes;
+        CHECK(!encapsulate(key, &ciphertext, &secret) && raised("no randomness", "failed"));
+    }
+    on_getrandom = NULL;
+    use(g->name);
+}
+
+void test_errors(void) {
+    load("max_batch = 1");
+    EACH_GROUP(g) {
+        EVP_PKEY *key = generate(g->name);
+        every_wrong_length(g, key);
+        short_buffers_stay_untouched(g, key);
+        missing_halves(g->name, key);
+        damaged_keys(g, key);
+        if (g->secret_len == 64) low_order_points(g->name, key);
+        bad_parameters(g->name, key);
+        a_failing_generator(g, key);
+        exchange(key, key);
+        EVP_PKEY_free(key);
+    }
+    unload();
+}

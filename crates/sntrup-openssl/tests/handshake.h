@@ -1,0 +1,20 @@
+/* TLS handshakes with both ends on one thread, for the tests and the benchmark. */
+
+#ifndef HANDSHAKE_H
+#define HANDSHAKE_H
+
+#include <openssl/ssl.h>
+
+struct endpoints {
+    SSL_CTX *client, *server;
+};
+
+/* The server has a self-signed certificate for `key`, which the client verifies. Neither end resumes
+ * sessions. */
+struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups);
+void endpoints_free(struct endpoints endpoints);
+
+/* Connects them over a pair of sockets. Returns the finished client, or NULL if either end fails. */
+SSL *handshake(struct endpoints endpoints);
+
+#endif

@@ -1,0 +1,77 @@
+/* What the suites share. scripts/openssl builds them against the real libcrypto, and runs them. */
+
+#ifndef HARNESS_H
+#define HARNESS_H
+
+#include <openssl/core_dispatch.h>
+#include <openssl/evp.h>
+#include <openssl/provider.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "check.h"
+
+void test_keys(void), test_vectors(void), test_errors(void), test_dispatch(void);
+void test_settings(void), test_tls(void), test_wiping(void);
+void test_unloading(void), test_threads(void), test_fork(void), test_exit(void);
+
+/* How often a loop repeats. Runs under Valgrind make it small. */
+extern int rounds;
+
+struct group {
+    const char *name;
+    int code_point, bits, security_bits;
+    size_t public_len, private_len, ciphertext_len, secret_len;
+};
+
+extern const struct group GROUPS[8];
+
+#define EACH_GROUP(g) for (const struct group *g = GROUPS; g < GROUPS + COUNT(GROUPS); g++)
+
+/* Long enough for any key or ciphertext. */
+typedef struct {
+    size_t len;
+    unsigned char data[4096];
+} bytes;
+
+bool same(const bytes *a, const bytes *b);
+
+/* The library context that the functions below use. */
+extern _Thread_local OSSL_LIB_CTX *library;
+
+/* Makes `library` with the default provider and ours, whose section gets these extra lines. */
+void load(const char *settings);
+void unload(void);
+
+/* These return NULL or false if OpenSSL reports a failure. */
+EVP_PKEY *generate(const char *name);
+EVP_PKEY *generate_blank(const char *name);
+EVP_PKEY *import(const char *name, const bytes *public_key, const bytes *private_key);
+bool encapsulate(EVP_PKEY *key, bytes *ciphertext, bytes *secret);
+bool decapsulate(EVP_PKEY *key, const bytes *ciphertext, bytes *secret);
+
+/* These must succeed. */
+EVP_PKEY_CTX *context(EVP_PKEY *key);
+bytes public_bytes(const EVP_PKEY *key);
+bytes private_bytes(const EVP_PKEY *key);
+void exchange(EVP_PKEY *sender, EVP_PKEY *receiver);
+void use(const char *name);
+
+/* For direct calls of the module's functions, from tables named `base`, `keymgmt` and `kem`. */
+const OSSL_DISPATCH *functions(const OSSL_PROVIDER *provider, int operation, const char *name);
+const OSSL_DISPATCH *find(const OSSL_DISPATCH *table, int id);
+
+#define BASE(ID, name) OSSL_FUNC_provider_##name(find(base, OSSL_FUNC_PROVIDER_##ID))
+#define KEYMGMT(ID, name) OSSL_FUNC_keymgmt_##name(find(keymgmt, OSSL_FUNC_KEYMGMT_##ID))
+#define KEM(ID, name) OSSL_FUNC_kem_##name(find(kem, OSSL_FUNC_KEM_##ID))
+
+/* Whether the oldest error is the provider's, with this reason and text. Empties the queue. */
+bool raised(const char *reason, const char *text);
+
+/* The module's calls of getrandom come to the harness, which counts them and runs this hook first.
+ * If the hook returns false, the call fails. */
+extern bool (*_Atomic on_getrandom)(void);
+extern atomic_int getrandom_calls;
+
+#endif
