@@ -13,7 +13,8 @@ work=$(mktemp --directory)
 trap 'stop_servers; rm -rf "$work"' EXIT
 
 # Put before a command, this runs it with the configuration file that we ship, and a time limit.
-with_provider=(timeout --kill-after 5 120 env OPENSSL_CONF="$crate/openssl.cnf" OPENSSL_MODULES="$release")
+with_provider=(timeout --kill-after 5 120
+    env OPENSSL_CONF="$crate/openssl.cnf" OPENSSL_MODULES="$release")
 
 openssl=${OPENSSL_PREFIX:+$OPENSSL_PREFIX/bin/}openssl
 require openssl openssl
@@ -57,7 +58,7 @@ stop_servers() {
     wait
 }
 
-# Makes cert.pem and key.pem for this machine's loopback address.
+# Makes cert.pem and key.pem, for localhost.
 make_certificate() {
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 1 -subj /CN=localhost \
         -addext subjectAltName=DNS:localhost,IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE \

@@ -56,7 +56,7 @@ static struct quartiles quartiles(const double *ours, const double *theirs) {
 static void report(void) {
     printf("%s, RSA-2048, %d rounds of %d handshakes\n", OpenSSL_version(OPENSSL_VERSION), rounds,
            HANDSHAKES);
-    printf("%-17s %10s   %-29s%s\n", "group", "per second", "of x25519 (quartiles)", "of secp256r1");
+    printf("%-17s %10s   %-29s%s\n", "group", "per second", "of x25519 (quartiles)", "of P-256");
     for (int group = 0; group < GROUPS; group++) {
         printf("%-17s %10.0f", NAMES[group], quartiles(rates[group], NULL).median);
         for (int rival = X25519; group < X25519 && rival <= P256; rival++) {

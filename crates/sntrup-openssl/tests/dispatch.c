@@ -68,7 +68,8 @@ static void null_buffers_have_reasons(void *key) {
     bytes ct = {.len = sizeof ct.data}, ss = {.len = sizeof ss.data};
     void *ctx = KEM(NEWCTX, newctx)(provider);
     CHECK(!seal(ctx, ct.data, &ct.len, ss.data, &ss.len) && raised("missing key", "no key"));
-    CHECK(!KEM(DECAPSULATE_INIT, decapsulate_init)(ctx, NULL, NULL) && raised("null pointer", "key"));
+    CHECK(!KEM(DECAPSULATE_INIT, decapsulate_init)(ctx, NULL, NULL));
+    CHECK(raised("null pointer", "key"));
 
     CHECK(KEM(DECAPSULATE_INIT, decapsulate_init)(ctx, key, NULL));
     CHECK(!seal(ctx, NULL, NULL, NULL, NULL) && raised("null pointer", "length"));

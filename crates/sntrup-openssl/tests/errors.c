@@ -2,14 +2,16 @@
 
 #include "harness.h"
 
+static bool near(size_t a, size_t b) { return a <= b + 1 && b <= a + 1; }
+
 static void every_wrong_length(const struct group *g, EVP_PKEY *key) {
     bytes input = {0}, secret;
     EVP_PKEY *blank = generate_blank(g->name);
-    /* Short runs take the lengths at both ends, and few between. */
     for (size_t len = 1; len <= g->private_len + 1; len++) {
-        bool is_near = len <= 33 || len + 1 - g->public_len <= 2 || len + 1 >= g->private_len ||
-                       len + 1 - g->ciphertext_len <= 2;
-        if (rounds < 10 && !is_near) continue;
+        /* Short runs try only the lengths near those that matter. */
+        bool matters = near(len, 32) || near(len, g->public_len) || near(len, g->private_len) ||
+                       near(len, g->ciphertext_len);
+        if (rounds < 10 && !matters) continue;
         input.len = len;
         char found[32];
         snprintf(found, sizeof found, "bytes, found %zu", len);
@@ -33,15 +35,15 @@ static void short_buffers_stay_untouched(const struct group *g, EVP_PKEY *key) {
     static const bytes ZEROS;
     bytes valid, sent;
     CHECK(encapsulate(key, &valid, &sent));
-    bytes ciphertext = {.len = g->ciphertext_len - 1}, secret = {.len = g->secret_len};
+    bytes ct = {.len = g->ciphertext_len - 1}, secret = {.len = g->secret_len};
     EVP_PKEY_CTX *ctx = context(key);
     CHECK(EVP_PKEY_encapsulate_init(ctx, NULL) == 1);
-    CHECK(EVP_PKEY_encapsulate(ctx, ciphertext.data, &ciphertext.len, secret.data, &secret.len) < 1);
+    CHECK(EVP_PKEY_encapsulate(ctx, ct.data, &ct.len, secret.data, &secret.len) < 1);
     CHECK(raised("buffer too small", "ciphertext buffer"));
 
-    ciphertext.len++;
+    ct.len++;
     secret.len--;
-    CHECK(EVP_PKEY_encapsulate(ctx, ciphertext.data, &ciphertext.len, secret.data, &secret.len) < 1);
+    CHECK(EVP_PKEY_encapsulate(ctx, ct.data, &ct.len, secret.data, &secret.len) < 1);
     CHECK(raised("buffer too small", "secret buffer"));
     CHECK(EVP_PKEY_decapsulate_init(ctx, NULL) == 1);
     CHECK(EVP_PKEY_decapsulate(ctx, secret.data, &secret.len, valid.data, valid.len) < 1);
@@ -50,7 +52,7 @@ static void short_buffers_stay_untouched(const struct group *g, EVP_PKEY *key) {
 
     CHECK(!EVP_PKEY_get_octet_string_param(key, "priv", secret.data, g->private_len - 1, NULL));
     CHECK(raised("buffer too small", "parameter"));
-    CHECK(!memcmp(ciphertext.data, ZEROS.data, sizeof ZEROS.data));
+    CHECK(!memcmp(ct.data, ZEROS.data, sizeof ZEROS.data));
     CHECK(!memcmp(secret.data, ZEROS.data, sizeof ZEROS.data));
 }
 

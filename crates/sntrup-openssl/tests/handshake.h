@@ -9,12 +9,12 @@ struct endpoints {
     SSL_CTX *client, *server;
 };
 
-/* The server has a self-signed certificate for `key`, which the client verifies. Neither end resumes
- * sessions. */
+/* The server has a self-signed certificate for `key`, which the client verifies. No session is
+ * resumed. */
 struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups);
 void endpoints_free(struct endpoints endpoints);
 
-/* Connects them over a pair of sockets. Returns the finished client, or NULL if either end fails. */
+/* Connects them over a pair of sockets. Returns the finished client, or NULL on a failure. */
 SSL *handshake(struct endpoints endpoints);
 
 #endif

@@ -57,12 +57,14 @@ EVP_PKEY *generate(const char *name) { return generate_after(EVP_PKEY_keygen_ini
 
 EVP_PKEY *generate_blank(const char *name) { return generate_after(EVP_PKEY_paramgen_init, name); }
 
+static OSSL_PARAM octets(const char *name, const bytes *value) {
+    return OSSL_PARAM_construct_octet_string(name, (void *)value->data, value->len);
+}
+
 EVP_PKEY *import(const char *name, const bytes *public_key, const bytes *private_key) {
     OSSL_PARAM params[] = {OSSL_PARAM_END, OSSL_PARAM_END, OSSL_PARAM_END}, *next = params;
-    if (public_key)
-        *next++ = OSSL_PARAM_construct_octet_string("pub", (void *)public_key->data, public_key->len);
-    if (private_key)
-        *next = OSSL_PARAM_construct_octet_string("priv", (void *)private_key->data, private_key->len);
+    if (public_key) *next++ = octets("pub", public_key);
+    if (private_key) *next = octets("priv", private_key);
     EVP_PKEY *key = NULL;
     EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(library, name, NULL);
     CHECK(EVP_PKEY_fromdata_init(ctx) == 1);

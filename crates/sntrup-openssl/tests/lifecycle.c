@@ -6,7 +6,7 @@
 
 #include "harness.h"
 
-enum { WORKERS = 4, KEYS_EACH = 40 };
+enum { WORKERS = 4, KEYS_EACH = 40, PREFIX = 16 };
 
 /* How many of the process's mappings have `text` in their description. */
 static int mappings(const char *text) {
@@ -45,7 +45,7 @@ void test_unloading(void) {
 }
 
 /* Each worker's public keys, cut short. */
-typedef unsigned char prefixes[KEYS_EACH][16];
+typedef unsigned char prefixes[KEYS_EACH][PREFIX];
 
 static void take_keys(prefixes taken) {
     for (int i = 0; i < KEYS_EACH; i++) {
@@ -58,16 +58,16 @@ static void take_keys(prefixes taken) {
 }
 
 static void check_all_differ(prefixes *taken) {
-    for (int i = 0; i < WORKERS * KEYS_EACH; i++)
-        for (int j = 0; j < i; j++)
-            CHECK(memcmp(taken[i / KEYS_EACH][i % KEYS_EACH], taken[j / KEYS_EACH][j % KEYS_EACH], 16));
+    const unsigned char *all = (const unsigned char *)taken;
+    for (size_t i = 0; i < WORKERS * sizeof *taken; i += PREFIX)
+        for (size_t j = 0; j < i; j += PREFIX) CHECK(memcmp(all + i, all + j, PREFIX));
 }
 
 /* The stacks are as small as the manual allows. */
 static void run_workers(void *(*work)(void *), prefixes *taken) {
     pthread_t threads[WORKERS];
     pthread_attr_t small;
-    CHECK(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 192 << 10));
+    CHECK(!pthread_attr_init(&small) && !pthread_attr_setstacksize(&small, 128 << 10));
     for (int i = 0; i < WORKERS; i++) CHECK(!pthread_create(&threads[i], &small, work, taken[i]));
     for (int i = 0; i < WORKERS; i++) CHECK(!pthread_join(threads[i], NULL));
     pthread_attr_destroy(&small);

@@ -4,8 +4,9 @@
 
 #include "harness.h"
 
-/* A piece of a secret, inverted so that it is not itself a copy. */
-typedef unsigned char trace[16];
+/* A piece of a secret, inverted so that it is not itself a copy. Of a 32-byte secret it has what
+ * both freeing and X25519's clamping would leave. */
+typedef unsigned char trace[15];
 
 static trace traces[8];
 static size_t trace_count;
