@@ -3,6 +3,7 @@
 
 # shellcheck source=scripts/prepare.sh
 source "$(dirname "${BASH_SOURCE[0]}")/prepare.sh"
+# shellcheck source=scripts/toolchain.sh
 source scripts/toolchain.sh
 use_target "${target:?}"
 
