@@ -36,3 +36,19 @@ struct PoolGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/sntrup-arith/README.md")]
+struct ArithReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/sntrup-kem/README.md")]
+struct KemReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/sntrup-batch/README.md")]
+struct BatchReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/rustls-sntrup/README.md")]
+struct RustlsReadme;
