@@ -9,6 +9,7 @@ use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
+use crate::baselines;
 use crate::valgrind::{declassified, is_secret, mark_public, mark_secret};
 
 /// A generator whose output is secret.
@@ -54,6 +55,7 @@ pub fn run() {
     for backend in Backend::available() {
         each_set!(check_kem(backend));
         each_set!(check_multipliers(backend));
+        check_baselines(backend);
         println!("{backend}: ran all six sets");
     }
 }
@@ -122,6 +124,16 @@ fn check_multipliers<P: ParameterSet>(backend: Backend) {
     secret(schonhage::mul(backend, &big, &big).coefficients());
     secret(ntt::mul(backend, &big, &small).coefficients());
     secret(ntt::mul_small(backend, &small, &small).coefficients());
+}
+
+fn check_baselines(backend: Backend) {
+    let mut small = R3::from_coefficients(&[1; 761]).unwrap();
+    mark_secret(&mut small);
+    for (name, multiply) in baselines::PRODUCTS {
+        let mut product = [0; _];
+        multiply(backend, &small, &mut product);
+        assert!(is_secret(&product[0].to_le_bytes()), "{name}");
+    }
 }
 
 /// A byte that depends on a secret only by way of a real encapsulation.

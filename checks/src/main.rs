@@ -12,6 +12,7 @@ macro_rules! each_set {
     };
 }
 
+mod baselines;
 mod constant_time;
 mod dead_memory;
 mod exercise;

@@ -16,8 +16,9 @@ use sntrup_kem::kem::{Decapsulate, Encapsulate, Generate, Key, KeyExport, TryKey
 use sntrup_kem::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761, SystemRng,
 };
-use zeroize::{optimization_barrier, zeroize_bytes};
+use zeroize::{Zeroize, optimization_barrier, zeroize_bytes};
 
+use crate::baselines;
 use crate::dead_memory::{self, PAINT, Remains};
 
 /// What a build promises.
@@ -209,6 +210,7 @@ pub fn run(claim: Claim) {
     let mut failures = Vec::new();
     for backend in Backend::available() {
         each_set!(check(claim, backend, &mut failures));
+        check_baselines(claim, backend, &mut failures);
     }
     assert!(
         failures.is_empty(),
@@ -225,7 +227,21 @@ fn check<P: ParameterSet>(claim: Claim, backend: Backend, failures: &mut Vec<Str
     }
 }
 
-fn run_twice<P: ParameterSet>(backend: Backend, operation: Operation<P>) -> [Remains; 2] {
+fn check_baselines(claim: Claim, backend: Backend, failures: &mut Vec<String>) {
+    for (name, multiply) in baselines::PRODUCTS {
+        let fault = claim.breach(run_twice::<Sntrup761>(backend, |b, i| {
+            let product = &mut [0; _];
+            multiply(b, &i.small, product);
+            product.zeroize();
+        }));
+        failures.extend(fault.map(|fault| format!("{backend}, {name}: {fault}")));
+    }
+}
+
+fn run_twice<P: ParameterSet>(
+    backend: Backend,
+    operation: impl Fn(Backend, &mut Inputs<P>),
+) -> [Remains; 2] {
     let inputs = &mut Inputs::new(0);
     let mut runs = Vec::new();
     // The first run only initialises what is lazy. The inputs keep one address throughout.

@@ -1,0 +1,40 @@
+//! Products in (Z/12289)\[x\]/(x¹⁰²⁴ + 1), after "Post-quantum key exchange – a new hope".
+//!
+//! The modulus splits into linear factors, so a product is two transforms, 1024 products of numbers
+//! and an inverse transform. Only the last step reduces fully, and nothing divides at run time.
+
+mod field;
+mod ntt;
+
+use sntrup_arith::Backend;
+use sntrup_arith::internal::with_clean_stack;
+
+use crate::simd::{Rows, Simd, pass, with_simd};
+
+/// The number of coefficients.
+pub const N: usize = 1024;
+/// The modulus.
+pub const Q: i16 = 12289;
+
+const ROWS: usize = N / 16;
+
+/// Covers three polynomials, and the frames of the passes.
+const STACK: usize = 10 << 10;
+
+/// Multiplies `a` and `b`, whose coefficients may be anything. The product's are from 0 to 12288.
+pub fn mul(backend: Backend, a: &[i16; N], b: &[i16; N], product: &mut [i16; N]) {
+    with_clean_stack::<STACK, _>(|| with_simd!(backend, |s| convolve(s, a, b, product)));
+}
+
+fn convolve<S: Simd>(s: S, a: &[i16; N], b: &[i16; N], product: &mut [i16; N]) {
+    let [Rows(x), Rows(y), Rows(scratch)] = &mut [const { Rows::<ROWS>::zero() }; 3];
+    ntt::forward(s, a, x, scratch);
+    ntt::forward(s, b, y, scratch);
+    let pairs = x.iter_mut().zip(y);
+    pass!(s, {
+        for (x, y) in pairs {
+            s.store(x, field::mul(s, s.load(x), s.load(y)));
+        }
+    });
+    ntt::inverse(s, x, product, scratch);
+}
