@@ -7,6 +7,7 @@
 mod measure;
 
 use std::array::from_fn;
+use std::collections::HashMap;
 use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
@@ -17,10 +18,22 @@ use sntrup_baselines::{newhope, schoolbook};
 
 use crate::measure::{Work, medians, verdict};
 
-const ROUNDS: usize = 501;
+const ROUNDS: usize = 301;
 
 /// What "Optimizing polynomial convolution for NTRUEncrypt" gained over five levels of Karatsuba.
 const PAPER_SPEED_UP: f64 = 2.23;
+
+const R3_DEFAULT: &str = "R/3: our default";
+const R3_KARATSUBA: &str = "R/3: the 5-way split and Karatsuba";
+const R3_TOOM: &str = "R/3: NTRU743's method";
+const RQ_DEFAULT: &str = "R/q: our default";
+const RQ_NTT: &str = "R/q: big × small by two NTTs";
+const TOOM: &str = "NTRU743: Karatsuba, Toom-4, Toom-3";
+const PLAIN_TOOM: &str = "NTRU743: the same, schoolbook pieces";
+const FIVE_LEVELS: &str = "NTRU743: five levels of Karatsuba";
+const NEWHOPE: &str = "NewHope: NTT";
+
+type Contender = (&'static str, Work);
 
 fn main() {
     // The baselines have no other back ends.
@@ -30,127 +43,81 @@ fn main() {
 }
 
 fn race(backend: Backend) {
-    let (names, work): (Vec<_>, Vec<_>) = contenders(backend).into_iter().unzip();
+    let rng = &mut ChaCha12Rng::seed_from_u64(0);
+    let contenders = ntru_prime(backend, rng)
+        .into_iter()
+        .chain(others(backend, rng));
+    let (names, work): (Vec<_>, Vec<_>) = contenders.unzip();
     let times = medians(ROUNDS, work);
-    println!("\n{backend:<56}{:>8}", "µs");
+    println!("\n{backend:<46}{:>8}{:>14}", "µs", "of the first");
     for (name, time) in names.iter().zip(&times) {
-        println!("  {name:<54}{time:>8.2}");
+        println!("  {name:<44}{time:>8.2}{:>14.2}", time / times[0]);
     }
 
-    let [
-        _,
-        two_primes,
-        r3,
-        _,
-        r3_toom,
-        toom,
-        plain_toom,
-        five_levels,
-        newhope,
-    ] = times.try_into().unwrap();
-    let line = |name: &str, ratio: f64, target: Option<(String, bool)>| {
-        print!("  {name:<54}{ratio:>8.2}");
-        match target.filter(|_| backend != Backend::PORTABLE) {
-            Some((target, met)) => println!("  target {target}: {}", verdict(met)),
-            None => println!(),
-        }
+    let times: HashMap<_, _> = names.into_iter().zip(times).collect();
+    let ratio = |title: &str, a, b| {
+        let ratio = times[a] / times[b];
+        println!("  {title:<44}{ratio:>8.2}");
+        ratio
     };
-    println!("{:>64}", "ratio");
-    let speed_up = five_levels / toom;
-    let target = (
-        format!("at least {PAPER_SPEED_UP}"),
-        speed_up >= PAPER_SPEED_UP,
+    println!("{:>54}", "ratio");
+    let speed_up = ratio("NTRU743: speed-up over five levels", FIVE_LEVELS, TOOM);
+    ratio("The same, with schoolbook pieces", FIVE_LEVELS, PLAIN_TOOM);
+    let cost = ratio("NewHope: time, of our two NTTs'", NEWHOPE, RQ_NTT);
+    ratio(
+        "NTRU743's method in R/3: time, of ours",
+        R3_TOOM,
+        R3_DEFAULT,
     );
-    line(
-        "NTRU743: Toom's speed over Karatsuba's",
-        speed_up,
-        Some(target),
-    );
-    line(
-        "The same with schoolbook pieces",
-        five_levels / plain_toom,
-        None,
-    );
-    let cost = newhope / two_primes;
-    let target = ("at most 1".into(), cost <= 1.0);
-    line(
-        "NewHope's time over that of our two NTTs",
-        cost,
-        Some(target),
-    );
-    line(
-        "R/3: the time of NTRU743's method over our default's",
-        r3_toom / r3,
-        None,
-    );
+    if backend != Backend::PORTABLE {
+        let verdicts = [speed_up >= PAPER_SPEED_UP, cost <= 1.0].map(verdict);
+        println!(
+            "Target: an NTRU743 speed-up of {PAPER_SPEED_UP} or more: {}",
+            verdicts[0]
+        );
+        println!(
+            "Target: NewHope no slower than our two NTTs: {}",
+            verdicts[1]
+        );
+    }
 }
 
-fn contenders(backend: Backend) -> [(&'static str, Work); 9] {
-    const P: usize = Ring761::P;
-    let rng = &mut ChaCha12Rng::seed_from_u64(0);
-
-    let [a, b] = random::<P>(Ring761::Q, rng);
-    let [f, g] = random::<P>(3, rng);
-    let big_product = &schoolbook::ntru_prime(&a, &b, Ring761::Q);
-    let mixed_product = &schoolbook::ntru_prime(&a, &f, Ring761::Q);
-    let small_product = &schoolbook::ntru_prime(&f, &g, 3);
+fn ntru_prime(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 5] {
+    let [a, b] = random::<{ Ring761::P }>(Ring761::Q, rng);
+    let [f, g] = random::<{ Ring761::P }>(3, rng);
+    let ab = &schoolbook::ntru_prime(&a, &b, Ring761::Q);
+    let af = &schoolbook::ntru_prime(&a, &f, Ring761::Q);
+    let fg = &schoolbook::ntru_prime(&f, &g, 3);
     let [a, b] = [a, b].map(|c| leak(Rq::<Ring761>::from_coefficients(&c).unwrap()));
     let [f, g] = [f, g].map(|c| leak(R3::<Ring761>::from_coefficients(&c).unwrap()));
 
-    let [u, v] = random(ntru743::Q, rng).map(leak);
-    let cyclic = |method| {
-        let expected = &schoolbook::ntru743(u, v);
-        baseline(expected, move |out| {
-            ntru743::mul(backend, method, u, v, out)
-        })
-    };
-    let [s, t] = random(newhope::Q, rng).map(leak);
-
+    let rq = checked(ab, Rq::coefficients, move || a.mul(backend, b));
+    let ntt = checked(af, Rq::coefficients, move || ntt::mul(backend, a, f));
+    let r3 = checked(fg, R3::coefficients, move || f.mul(backend, g));
+    let split = checked(fg, R3::coefficients, move || karatsuba::mul(backend, f, g));
+    let toom = baseline(fg, move |out| ntru743::mul_r3(backend, f, g, out));
     [
-        (
-            "NTRU Prime, R/q: our default",
-            checked(big_product, Rq::coefficients, move || a.mul(backend, b)),
-        ),
-        (
-            "NTRU Prime, R/q: big × small by two NTTs",
-            checked(mixed_product, Rq::coefficients, move || {
-                ntt::mul(backend, a, f)
-            }),
-        ),
-        (
-            "NTRU Prime, R/3: our default",
-            checked(small_product, R3::coefficients, move || f.mul(backend, g)),
-        ),
-        (
-            "NTRU Prime, R/3: 5-way split and Karatsuba",
-            checked(small_product, R3::coefficients, move || {
-                karatsuba::mul(backend, f, g)
-            }),
-        ),
-        (
-            "NTRU Prime, R/3: NTRU743's method",
-            baseline(small_product, move |out| {
-                ntru743::mul_r3(backend, f, g, out)
-            }),
-        ),
-        (
-            "NTRU743: Karatsuba, Toom-4 and Toom-3",
-            cyclic(Method::Toom),
-        ),
-        (
-            "NTRU743: the same with schoolbook pieces",
-            cyclic(Method::ToomSchoolbook),
-        ),
-        (
-            "NTRU743: five levels of Karatsuba",
-            cyclic(Method::Karatsuba),
-        ),
-        (
-            "NewHope: NTT",
-            baseline(&schoolbook::newhope(s, t), move |out| {
-                newhope::mul(backend, s, t, out)
-            }),
-        ),
+        (RQ_DEFAULT, rq),
+        (RQ_NTT, ntt),
+        (R3_DEFAULT, r3),
+        (R3_KARATSUBA, split),
+        (R3_TOOM, toom),
+    ]
+}
+
+fn others(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 4] {
+    let [a, b] = random(ntru743::Q, rng).map(leak);
+    let ab = &schoolbook::ntru743(a, b);
+    let by = |method| baseline(ab, move |out| ntru743::mul(backend, method, a, b, out));
+
+    let [a, b] = random(newhope::Q, rng).map(leak);
+    let ab = &schoolbook::newhope(a, b);
+    let ntt = baseline(ab, move |out| newhope::mul(backend, a, b, out));
+    [
+        (TOOM, by(Method::Toom)),
+        (PLAIN_TOOM, by(Method::ToomSchoolbook)),
+        (FIVE_LEVELS, by(Method::Karatsuba)),
+        (NEWHOPE, ntt),
     ]
 }
 
