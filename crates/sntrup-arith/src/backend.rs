@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-#[cfg(target_arch = "x86_64")]
-use crate::simd::Avx2;
 use crate::simd::Portable;
 
 /// A set of kernels that this CPU can run. Every back end gives the same results.
@@ -17,8 +15,14 @@ pub struct Backend(pub(crate) Kind);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Avx2),
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx2(crate::simd::Avx2),
+    #[cfg(all(
+        target_arch = "aarch64",
+        target_feature = "neon",
+        target_endian = "little"
+    ))]
+    Neon(crate::simd::Neon),
     Portable(Portable),
 }
 
@@ -36,20 +40,33 @@ impl Backend {
         Self::vectorised().into_iter().chain([Self::PORTABLE])
     }
 
-    /// A short lower-case name, such as `avx2` or `portable`.
+    /// A short lower-case name, such as `avx2`, `neon` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Kind::Avx2(_) => "avx2",
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Kind::Neon(_) => "neon",
             Kind::Portable(_) => "portable",
         }
     }
 
     fn vectorised() -> Option<Self> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(token) = Avx2::detect() {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(token) = crate::simd::Avx2::detect() {
             return Some(Self(Kind::Avx2(token)));
         }
+        #[cfg(all(
+            target_arch = "aarch64",
+            target_feature = "neon",
+            target_endian = "little"
+        ))]
+        return Some(Self(Kind::Neon(crate::simd::Neon)));
+        #[allow(unreachable_code, reason = "NEON needs no detection")]
         None
     }
 }
@@ -73,8 +90,14 @@ impl fmt::Debug for Backend {
 macro_rules! dispatch {
     ($backend:expr, |$s:ident| $body:expr) => {
         match $backend.0 {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::backend::Kind::Avx2($s) => $body,
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            $crate::backend::Kind::Neon($s) => $body,
             $crate::backend::Kind::Portable($s) => $body,
         }
     };

@@ -1,26 +1,25 @@
 //! Elements of R/q and R/3.
 
 use core::fmt;
+use core::hint::black_box;
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use crate::Backend;
 use crate::internal::{self, Multiplier, Spectrum};
 use crate::ring::{Ring, Rows};
 use crate::simd::Row;
-use crate::toom::Reduction;
+use crate::trinomial::Reduction;
 use crate::wipe::{wipe, with_clean_stack};
+use crate::{Backend, karatsuba};
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.
 ///
 /// Its coefficients run from `−(q−1)/2` to `(q−1)/2`. It is wiped on drop.
-#[derive(Clone)]
 pub struct Rq<R: Ring>(R::Coefficients);
 
 /// An element of the ring R/3 = `(Z/3)[x]/(x^p − x − 1)`, or a *small* polynomial.
 ///
 /// Its coefficients are −1, 0 and 1. It is wiped on drop.
-#[derive(Clone)]
 pub struct R3<R: Ring>(R::Coefficients);
 
 /// Why coefficients do not make an element of a ring.
@@ -104,6 +103,23 @@ macro_rules! element {
             }
         }
 
+        // Derived, this would put hidden types in the public bounds.
+        impl<R: Ring> Clone for $name<R> {
+            fn clone(&self) -> Self {
+                Self(self.0.clone())
+            }
+        }
+
+        /// Compares in constant time.
+        impl<R: Ring> PartialEq for $name<R> {
+            fn eq(&self, other: &Self) -> bool {
+                let pairs = self.coefficients().iter().zip(other.coefficients());
+                pairs.fold(0, |differences, (a, b)| black_box(differences | (a ^ b))) == 0
+            }
+        }
+
+        impl<R: Ring> Eq for $name<R> {}
+
         impl<R: Ring> Default for $name<R> {
             fn default() -> Self {
                 Self::zero()
@@ -141,7 +157,7 @@ const INVERSION_STACK: usize = 56 << 10;
 const SMALL_INVERSION_STACK: usize = 20 << 10;
 
 impl<R: Ring> Rq<R> {
-    /// The product, by the multiplier that the KEM uses.
+    /// The product, by the multiplier that is fastest on `backend`.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
         with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
@@ -159,9 +175,13 @@ impl<R: Ring> Rq<R> {
 }
 
 impl<R: Ring> R3<R> {
-    /// The product, by the multiplier that the KEM uses.
+    /// The product, by the multiplier that is fastest on `backend`.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
+        // Without vectors, it pays most to fit many coefficients in each integer.
+        if backend == Backend::PORTABLE {
+            return karatsuba::mul(backend, self, other);
+        }
         with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
     }
 

@@ -12,7 +12,8 @@ use crate::invertibility::{self, Series, Verdict};
 use crate::sha512x4;
 use crate::simd::Row;
 use crate::toom::plan::{Evaluation, Plan};
-use crate::toom::{self, Reduction, evaluate};
+use crate::toom::{self, evaluate};
+use crate::trinomial::Reduction;
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`.
 macro_rules! entries {

@@ -17,8 +17,8 @@
 //! # Ok::<(), sntrup_arith::Error>(())
 //! ```
 //!
-//! The `mul` methods use the KEM's multiplier. The modules [`karatsuba`], [`schonhage`] and
-//! [`ntt`] are those of "OpenSSLNTRU: Faster post-quantum TLS key exchange".
+//! The `mul` methods are the ones to use. The modules [`karatsuba`], [`schonhage`] and [`ntt`] have
+//! the multipliers of "OpenSSLNTRU: Faster post-quantum TLS key exchange".
 
 #![no_std]
 

@@ -10,7 +10,9 @@ use crate::simd::{Aligned, Row};
 use crate::toom::plan::{Plan, cosets_for};
 use crate::{Backend, entry};
 
-/// The degree and modulus of one parameter set. This trait is sealed.
+/// The degree and modulus of one parameter set.
+///
+/// This trait is sealed. The items of its hidden supertrait are not public API.
 pub trait Ring: Layout + Copy + Debug + Send + Sync + 'static {
     /// The degree `p` of `x^p − x − 1`.
     const P: usize;

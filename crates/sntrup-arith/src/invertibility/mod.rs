@@ -99,7 +99,7 @@ pub(crate) fn count_digits<S: Lanes>(
 ) -> Row<S::Lane> {
     // The series starts with degree − 1 zeros, which the low coefficients would meet.
     let start = series.degree.saturating_sub(MAX_DIGITS + 1) & !1;
-    let (g, packed) = (&g.as_flattened()[start..p + 2], &series.packed[start..]);
+    let (g, packed) = (&g.as_flattened()[start..=p], &series.packed[start..]);
     match series.degree.div_ceil(GROUP) {
         1 => correlate::<S, 1>(s, packed, g),
         2 => correlate::<S, 2>(s, packed, g),
@@ -111,25 +111,26 @@ pub(crate) fn count_digits<S: Lanes>(
 fn correlate<S: Lanes, const GROUPS: usize>(s: S, packed: &[i16], g: &[S::Lane]) -> Row<S::Lane> {
     pass!(s, {
         let zero = s.splat(0);
-        let mut sums = [[s.dot_pairs(zero, zero); 2]; GROUPS];
-        // Even digits pair gⱼ with gⱼ₊₁, and odd digits pair gⱼ₋₁ with gⱼ.
-        let mut odd_pair = s.load_pair(&[0.into(), g[0]]);
-        let pairs = g.as_chunks().0.iter().zip(g[1..].as_chunks().0);
-        for ((even, odd), packed) in pairs.zip(packed.windows(GROUP * GROUPS - 16).step_by(2)) {
-            let both = [s.load_pair(even), odd_pair];
+        let mut sums = [s.zero_sums(); GROUPS];
+        let windows = packed.windows(GROUP * GROUPS - 15).step_by(2);
+        for (pair, window) in g.as_chunks().0.iter().zip(windows) {
+            let (weights, rows, next) = (
+                s.load_weights(pair),
+                window.as_chunks().0,
+                window[1..].as_chunks().0,
+            );
             unroll!(I in 0, GROUPS => {
-                let terms = s.constant(&packed.as_chunks().0[2 * I]);
-                sums[I] = s.add_both(sums[I], s.dot_both(both, terms));
+                let terms = s.pair_neighbours(s.constant(&rows[2 * I]), s.constant(&next[2 * I]));
+                sums[I] = s.weigh_onto(sums[I], terms, weights);
             });
-            odd_pair = s.load_pair(odd);
         }
 
         let mut counts = zero;
         for mut sums in sums {
             for _ in 0..3 {
-                sums = s.add_both(sums, sums);
+                sums = s.add_sums(sums, sums);
             }
-            let [low, high] = s.split_wide(sums);
+            let [low, high] = s.split_sums(sums);
             // A negative low half has borrowed from the high half.
             let high = s.sub(high, s.greater(zero, low));
             for digit in [s.mul_high(low, s.splat(1 << 13)), high] {

@@ -3,7 +3,7 @@
 use super::good;
 use super::transform::{self, Prime};
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::trinomial::reduce_product;
+use crate::trinomial::{Reduction, reduce_product};
 
 /// Sixteen blocks, or after transposition sixteen polynomials of `K` coefficients in each lane.
 type Group<L, const K: usize> = [[Row<L>; K]; 16];
@@ -76,7 +76,13 @@ fn convolve<S: Shuffle, const K: usize>(
     } else {
         a_blocks
     };
-    reduce_product(s, product, full.as_flattened().as_flattened(), p, modulus);
+    reduce_product(
+        s,
+        product,
+        full.as_flattened().as_flattened(),
+        (p, modulus),
+        Reduction::ModQ,
+    );
 }
 
 /// The row of a transposed group that holds what each block had in this `row` and `lane`.

@@ -6,7 +6,8 @@ use crate::invertibility::count_digits;
 use crate::ring::Tables;
 use crate::simd::{Interval, Range};
 use crate::toom::plan::{Plan, cosets_for};
-use crate::toom::{self, Reduction, evaluate};
+use crate::toom::{self, evaluate};
+use crate::trinomial::Reduction;
 
 fn prove_products(plan: &Plan) {
     let (p, half) = (plan.p, plan.modulus.q / 2);

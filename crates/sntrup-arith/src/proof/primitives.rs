@@ -38,11 +38,11 @@ fn exact_results<S: Lanes>(s: S, a: Row, b: Row) -> Vec<Row<S::Lane>> {
     let scaled = |row: Row, bits: u32| s.constant(&row.map(|lane| lane >> bits));
     let (x, y) = (scaled(a, 0), scaled(b, 0));
     let mask = s.greater(x, y);
-    let [even, odd] = s.interleave(x, y);
-    let sums = s.add_both(
-        s.dot_both([x, y], scaled(b, 1)),
-        s.dot_both([odd, even], scaled(a, 2)),
-    );
+    let constants = s.constant_weights(&[b[0] >> 2, b[1] >> 2]);
+    let loaded = s.load_weights(&[(a[2] >> 2).into(), (a[3] >> 2).into()]);
+    let next = s.constant(&from_fn(|i| a.get(i + 1).copied().unwrap_or(b[0])));
+    let sums = s.weigh(s.pair_up(x, y), constants);
+    let more = s.weigh_onto(sums, s.pair_neighbours(x, next), loaded);
     let vectors = [
         s.add(scaled(a, 1), scaled(b, 1)),
         s.sub(scaled(a, 1), scaled(b, 1)),
@@ -57,14 +57,12 @@ fn exact_results<S: Lanes>(s: S, a: Row, b: Row) -> Vec<Row<S::Lane>> {
         s.select(mask, x, y),
         s.splat(a[0]),
         s.splat_pair(&[a[0], a[1]]),
-        s.load_pair(&[a[2].into(), a[3].into()]),
         s.broadcast_first(x),
         s.shift_up(x),
         s.shift_down(x),
         s.swap_pairs(x),
-        even,
-        odd,
-        s.split_wide(sums)[1],
+        s.split_sums(s.add_sums(sums, more))[1],
+        s.split_sums(s.zero_sums())[1],
     ];
     vectors.map(|vector| stored(s, vector)).into()
 }
@@ -134,9 +132,12 @@ fn barrett_reductions_are_right_over_their_whole_range() {
 /// `a·b / 2¹⁶` by multiplication, and `(a·b + a'·b') / 2¹⁶` for each pair by a wide sum.
 fn montgomery<S: Lanes>(s: S, q: i16, a: Row, b: i16) -> [Row<S::Lane>; 2] {
     let (m, a) = (Modulo::new(s, &Modulus::new(q)), s.constant(&a));
-    let sums = s.dot_both([a, a], s.splat(b >> 1));
+    let sums = s.weigh(
+        s.pair_up(a, s.swap_pairs(a)),
+        s.constant_weights(&[b >> 1; 2]),
+    );
     let product = s.mul_mod(a, Factor::new(s, s.splat(b), m), m);
-    [stored(s, product), stored(s, s.reduce_wide(sums, m))]
+    [stored(s, product), stored(s, s.reduce_sums(sums, m))]
 }
 
 #[test]
@@ -158,6 +159,15 @@ fn montgomery_reductions_are_right_for_every_first_operand() {
             }
         }
     }
+}
+
+/// NEON's multiplications saturate on this one pair of operands, so no kernel may reach it.
+#[test]
+#[should_panic = "overflows 31 bits"]
+fn the_proof_catches_a_product_that_would_saturate() {
+    let m = Modulo::new(Interval, &Modulus::new(4591));
+    let any = [Range::ANY; 16];
+    Interval.mul_mod(any, Factor::new(Interval, any, m), m);
 }
 
 fn check_words<S: Words + Longs>(s: S, a: [u32; 8], b: [u32; 8]) {

@@ -49,7 +49,7 @@ use self::rotation::Roots;
 use crate::backend::dispatch;
 use crate::modulus::{Modulus, Twiddle};
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::trinomial::reduce_product;
+use crate::trinomial::{Reduction, reduce_product};
 use crate::wipe::with_clean_stack;
 use crate::{Backend, Ring, Rq};
 
@@ -132,7 +132,13 @@ pub(crate) fn mul_lanes<S: Shuffle>(
 
     let full = b_at.as_flattened_mut();
     join_pieces(s, full, a_at, &plan.modulus);
-    reduce_product(s, product, full.as_flattened(), plan.p, &plan.modulus);
+    reduce_product(
+        s,
+        product,
+        full.as_flattened(),
+        (plan.p, &plan.modulus),
+        Reduction::ModQ,
+    );
 }
 
 /// Transforms centred coefficients into centred `values`, which start as zeros.

@@ -58,6 +58,12 @@ impl Range {
         scaled(other.low).union(scaled(other.high))
     }
 
+    /// A product that can be doubled, as NEON does to it, without saturating.
+    #[track_caller]
+    fn times_with_room(self, other: Self) -> Self {
+        self.times(other).fit(31)
+    }
+
     fn point(value: i64) -> Self {
         Self::new(value, value)
     }
@@ -147,7 +153,9 @@ fn round(product: i64) -> i64 {
 impl Lanes for Interval {
     type Lane = Range;
     type Vector = Vector;
-    type Wide = [Range; 8];
+    type Pairs = [Vector; 2];
+    type Weights = [Range; 2];
+    type Sums = [Range; 16];
 
     fn load(self, row: &Vector) -> Vector {
         *row
@@ -167,10 +175,6 @@ impl Lanes for Interval {
 
     fn splat_pair(self, pair: &[i16; 2]) -> Vector {
         self.constant(&Portable.splat_pair(pair))
-    }
-
-    fn load_pair(self, pair: &[Range; 2]) -> Vector {
-        from_fn(|i| pair[i & 1])
     }
 
     fn add(self, a: Vector, b: Vector) -> Vector {
@@ -194,7 +198,7 @@ impl Lanes for Interval {
     }
 
     fn mul_high(self, a: Vector, b: Vector) -> Vector {
-        zip(a, b, |a, b| a.times(b).shifted(16))
+        zip(a, b, |a, b| a.times_with_room(b).shifted(16))
     }
 
     fn mul_round(self, a: Vector, b: Vector) -> Vector {
@@ -238,28 +242,33 @@ impl Lanes for Interval {
         from_fn(|i| a[i ^ 1])
     }
 
-    fn interleave(self, a: Vector, b: Vector) -> [Vector; 2] {
-        from_fn(|parity| from_fn(|i| [a, b][i & 1][(i & !1) | parity]))
+    fn pair_up(self, a: Vector, b: Vector) -> [Vector; 2] {
+        [a, b]
     }
 
-    fn dot_pairs(self, a: Vector, b: Vector) -> [Range; 8] {
-        from_fn(|i| {
-            a[2 * i]
-                .times(b[2 * i])
-                .plus(a[2 * i + 1].times(b[2 * i + 1]))
-                .fit(32)
-        })
+    fn pair_neighbours(self, a: Vector, next: Vector) -> [Vector; 2] {
+        assert_eq!(a[1..], next[..15], "expected neighbours");
+        [a, next]
     }
 
-    fn add_wide(self, a: [Range; 8], b: [Range; 8]) -> [Range; 8] {
+    fn load_weights(self, weights: &[Range; 2]) -> [Range; 2] {
+        *weights
+    }
+
+    fn constant_weights(self, weights: &[i16; 2]) -> [Range; 2] {
+        weights.map(Range::from)
+    }
+
+    fn weigh(self, [a, b]: [Vector; 2], [u, v]: [Range; 2]) -> [Range; 16] {
+        from_fn(|i| a[i].times(u).plus(b[i].times(v)).fit(32))
+    }
+
+    fn add_sums(self, a: [Range; 16], b: [Range; 16]) -> [Range; 16] {
         from_fn(|i| a[i].plus(b[i]).fit(32))
     }
 
-    fn split_wide(self, sums: [[Range; 8]; 2]) -> [Vector; 2] {
-        [
-            [Range::ANY; 16],
-            from_fn(|i| sums[i & 1][i >> 1].shifted(16)),
-        ]
+    fn split_sums(self, sums: [Range; 16]) -> [Vector; 2] {
+        [[Range::ANY; 16], sums.map(|sum| sum.shifted(16))]
     }
 
     fn sub_multiple(self, a: Vector, b: Vector, c: Vector) -> Vector {
@@ -269,11 +278,11 @@ impl Lanes for Interval {
     // The steps of a reduction are correlated, so each is modelled whole.
 
     fn mul_mod(self, a: Vector, b: Factor<Self>, m: Modulo<Self>) -> Vector {
-        zip(a, b.value, |a, b| a.times(b).montgomery(m.q[0]))
+        zip(a, b.value, |a, b| a.times_with_room(b).montgomery(m.q[0]))
     }
 
-    fn reduce_wide(self, sums: [[Range; 8]; 2], m: Modulo<Self>) -> Vector {
-        from_fn(|i| sums[i & 1][i >> 1].montgomery(m.q[0]))
+    fn reduce_sums(self, sums: [Range; 16], m: Modulo<Self>) -> Vector {
+        sums.map(|sum| sum.montgomery(m.q[0]))
     }
 
     fn reduce(self, a: Vector, m: Modulo<Self>) -> Vector {

@@ -11,8 +11,12 @@ pub(crate) trait Lanes: Token {
     type Lane: Copy + From<i16>;
     /// Sixteen lanes in a register.
     type Vector: Copy;
-    /// Eight 32-bit sums in a register, one for each pair of lanes.
-    type Wide: Copy;
+    /// Sixteen pairs of lanes, arranged as the CPU's widening multiplication wants them.
+    type Pairs: Copy;
+    /// The two factors of a pair.
+    type Weights: Copy;
+    /// Sixteen 32-bit sums, in the order in which it leaves them.
+    type Sums: Copy;
 
     fn load(self, row: &Row<Self::Lane>) -> Self::Vector;
     fn store(self, row: &mut Row<Self::Lane>, a: Self::Vector);
@@ -21,8 +25,6 @@ pub(crate) trait Lanes: Token {
     fn splat(self, value: i16) -> Self::Vector;
     /// Repeats a pair of constants eight times.
     fn splat_pair(self, pair: &[i16; 2]) -> Self::Vector;
-    /// Repeats a stored pair eight times.
-    fn load_pair(self, pair: &[Self::Lane; 2]) -> Self::Vector;
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -30,7 +32,7 @@ pub(crate) trait Lanes: Token {
     fn abs(self, a: Self::Vector) -> Self::Vector;
     /// `a·b mod 2¹⁶`.
     fn mul_wrapping(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `⌊a·b / 2¹⁶⌋`.
+    /// `⌊a·b / 2¹⁶⌋`, unless both are −2¹⁵: NEON doubles the product, and that one saturates.
     fn mul_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `⌊a·b / 2¹⁵ + ½⌋`.
     fn mul_round(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -52,14 +54,17 @@ pub(crate) trait Lanes: Token {
     fn shift_down(self, a: Self::Vector) -> Self::Vector;
     /// Exchanges lanes `2i` and `2i + 1`.
     fn swap_pairs(self, a: Self::Vector) -> Self::Vector;
-    /// `[a₀ b₀ a₂ b₂ …]` and `[a₁ b₁ a₃ b₃ …]`.
-    fn interleave(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
 
-    /// `a[2i]·b[2i] + a[2i+1]·b[2i+1]` for each `i`.
-    fn dot_pairs(self, a: Self::Vector, b: Self::Vector) -> Self::Wide;
-    fn add_wide(self, a: Self::Wide, b: Self::Wide) -> Self::Wide;
-    /// The low and the high halves of sixteen sums, given the even ones and the odd ones.
-    fn split_wide(self, sums: [Self::Wide; 2]) -> [Self::Vector; 2];
+    /// Pairs each lane of `a` with the same lane of `b`.
+    fn pair_up(self, a: Self::Vector, b: Self::Vector) -> Self::Pairs;
+    fn load_weights(self, weights: &[Self::Lane; 2]) -> Self::Weights;
+    /// Loads weights from a table.
+    fn constant_weights(self, weights: &[i16; 2]) -> Self::Weights;
+    /// `u·aᵢ + v·bᵢ` for each pair `(aᵢ, bᵢ)` and the weights `(u, v)`.
+    fn weigh(self, pairs: Self::Pairs, weights: Self::Weights) -> Self::Sums;
+    fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums;
+    /// The low and the high half of each sum.
+    fn split_sums(self, sums: Self::Sums) -> [Self::Vector; 2];
 
     /// Loads the sixteen lanes that start at `lanes[start]`.
     #[inline(always)]
@@ -77,29 +82,40 @@ pub(crate) trait Lanes: Token {
         vectors
     }
 
-    /// [`Lanes::dot_pairs`] for even and odd sums.
+    /// [`Lanes::pair_up`] where `next` was loaded one lane later than `a`, which can save shuffles.
     #[inline(always)]
-    fn dot_both(self, a: [Self::Vector; 2], b: Self::Vector) -> [Self::Wide; 2] {
-        [self.dot_pairs(a[0], b), self.dot_pairs(a[1], b)]
+    fn pair_neighbours(self, a: Self::Vector, next: Self::Vector) -> Self::Pairs {
+        self.pair_up(a, next)
     }
 
-    /// [`Lanes::add_wide`] for even and odd sums.
+    /// Adds the result of [`Lanes::weigh`] to `sums`.
     #[inline(always)]
-    fn add_both(self, a: [Self::Wide; 2], b: [Self::Wide; 2]) -> [Self::Wide; 2] {
-        [self.add_wide(a[0], b[0]), self.add_wide(a[1], b[1])]
+    fn weigh_onto(
+        self,
+        sums: Self::Sums,
+        pairs: Self::Pairs,
+        weights: Self::Weights,
+    ) -> Self::Sums {
+        self.add_sums(sums, self.weigh(pairs, weights))
     }
 
-    /// Montgomery multiplication: `a·b / 2¹⁶ mod q`, at most `|a·b| / 2¹⁶ + q/2` in size.
+    #[inline(always)]
+    fn zero_sums(self) -> Self::Sums {
+        let zero = self.splat(0);
+        self.weigh(self.pair_up(zero, zero), self.constant_weights(&[0; 2]))
+    }
+
+    /// Montgomery multiplication: `a·b / 2¹⁶ mod q`, at most `|a·b| / 2¹⁶ + q/2` in size. The
+    /// operands are those of [`Lanes::mul_high`].
     #[inline(always)]
     fn mul_mod(self, a: Self::Vector, b: Factor<Self>, m: Modulo<Self>) -> Self::Vector {
-        let quotient = self.mul_wrapping(a, b.over_q);
-        self.sub(self.mul_high(a, b.value), self.mul_high(quotient, m.q))
+        b.times(self, a, m)
     }
 
-    /// Montgomery reduction of even and odd sums: `a / 2¹⁶ mod q`, at most `|a| / 2¹⁶ + q/2`.
+    /// Montgomery reduction of sums: `a / 2¹⁶ mod q`, at most `|a| / 2¹⁶ + q/2`.
     #[inline(always)]
-    fn reduce_wide(self, sums: [Self::Wide; 2], m: Modulo<Self>) -> Self::Vector {
-        let [low, high] = self.split_wide(sums);
+    fn reduce_sums(self, sums: Self::Sums, m: Modulo<Self>) -> Self::Vector {
+        let [low, high] = self.split_sums(sums);
         let quotient = self.mul_wrapping(low, m.inverse);
         self.sub(high, self.mul_high(quotient, m.q))
     }
@@ -159,7 +175,7 @@ impl<S: Lanes> Modulo<S> {
 pub(crate) struct Factor<S: Lanes> {
     pub(super) value: S::Vector,
     /// `value / q mod 2¹⁶`.
-    over_q: S::Vector,
+    pub(super) over_q: S::Vector,
 }
 
 impl<S: Lanes> Factor<S> {
@@ -175,5 +191,12 @@ impl<S: Lanes> Factor<S> {
             value: s.splat_pair(&twiddle.value),
             over_q: s.splat_pair(&twiddle.over_q),
         }
+    }
+
+    /// The steps of [`Lanes::mul_mod`].
+    #[inline(always)]
+    pub(super) fn times(self, s: S, a: S::Vector, m: Modulo<S>) -> S::Vector {
+        let quotient = s.mul_wrapping(a, self.over_q);
+        s.sub(s.mul_high(a, self.value), s.mul_high(quotient, m.q))
     }
 }

@@ -8,7 +8,8 @@
 //! [`pass!`]. Anything else, closures included, may be compiled without the CPU's features and
 //! run sixty times slower.
 
-#[cfg(target_arch = "x86_64")]
+// Kernel and firmware targets turn the vector registers off.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
 #[cfg(test)]
 mod byte_interval;
@@ -16,11 +17,19 @@ mod bytes;
 #[cfg(test)]
 mod interval;
 mod lanes;
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+mod neon;
 mod portable;
 mod shuffle;
+#[allow(dead_code, reason = "some targets have only the portable back end")]
+mod tables;
 mod words;
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub(crate) use avx2::Avx2;
 #[cfg(test)]
 pub(crate) use byte_interval::{ByteInterval, ByteRange};
@@ -28,6 +37,12 @@ pub(crate) use bytes::{ByteRow, Bytes};
 #[cfg(test)]
 pub(crate) use interval::{Interval, Range};
 pub(crate) use lanes::{Factor, Lanes, Modulo};
+#[cfg(all(
+    target_arch = "aarch64",
+    target_feature = "neon",
+    target_endian = "little"
+))]
+pub(crate) use neon::Neon;
 pub(crate) use portable::Portable;
 pub(crate) use shuffle::Shuffle;
 pub(crate) use words::{Longs, Words};

@@ -59,19 +59,19 @@ impl<S: Lanes> Field<S> {
         [self.s.add(even, odd), self.s.sub(even, odd)]
     }
 
-    /// `Σ termᵢ·weightᵢ` for interleaved pairs of terms. Grows by `Σ |termᵢ|·q / 2¹⁷` from `q/2`.
+    /// `Σ termᵢ·weightᵢ` for pairs of terms. Grows by `Σ |termᵢ|·q / 2¹⁷` from `q/2`.
     #[inline(always)]
     fn dense_sum<const PAIRS: usize>(
         self,
-        terms: &[[S::Vector; 2]; PAIRS],
+        terms: &[S::Pairs; PAIRS],
         weights: &Weights,
     ) -> S::Vector {
         let s = self.s;
-        let mut sums = s.dot_both(terms[0], s.splat_pair(&weights[0]));
+        let mut sums = s.weigh(terms[0], s.constant_weights(&weights[0]));
         for i in 1..PAIRS {
-            sums = s.add_both(sums, s.dot_both(terms[i], s.splat_pair(&weights[i])));
+            sums = s.weigh_onto(sums, terms[i], s.constant_weights(&weights[i]));
         }
-        s.reduce_wide(sums, self.m)
+        s.reduce_sums(sums, self.m)
     }
 
     /// Multiplies each vector by its constant, to at most `3q/4`.
@@ -106,10 +106,10 @@ impl<S: Lanes> Field<S> {
     }
 }
 
-/// The terms of two dense sums, interleaved: the sums and the differences of pairs of rows.
+/// The terms of two dense sums, paired up: the sums and the differences of pairs of rows.
 pub(super) struct Symmetric<S: Lanes, const PAIRS: usize> {
-    sums: [[S::Vector; 2]; PAIRS],
-    differences: [[S::Vector; 2]; PAIRS],
+    sums: [S::Pairs; PAIRS],
+    differences: [S::Pairs; PAIRS],
 }
 
 impl<S: Lanes, const PAIRS: usize> Symmetric<S, PAIRS> {
@@ -121,14 +121,14 @@ impl<S: Lanes, const PAIRS: usize> Symmetric<S, PAIRS> {
         indices: impl Fn(usize) -> [usize; 2],
     ) -> Self {
         let zero = &[0.into(); 16];
-        let mut sums = [[s.splat(0); 2]; PAIRS];
+        let mut sums = [s.pair_up(s.splat(0), s.splat(0)); PAIRS];
         let mut differences = sums;
         unroll!(I in 0, PAIRS => {
             let ([a, b], [c, d]) = (indices(2 * I), indices(2 * I + 1));
             let [a, b] = [s.load(rows.get(a).unwrap_or(zero)), s.load(rows.get(b).unwrap_or(zero))];
             let [c, d] = [s.load(rows.get(c).unwrap_or(zero)), s.load(rows.get(d).unwrap_or(zero))];
-            sums[I] = s.interleave(s.add(a, b), s.add(c, d));
-            differences[I] = s.interleave(s.sub(a, b), s.sub(c, d));
+            sums[I] = s.pair_up(s.add(a, b), s.add(c, d));
+            differences[I] = s.pair_up(s.sub(a, b), s.sub(c, d));
         });
         Self { sums, differences }
     }

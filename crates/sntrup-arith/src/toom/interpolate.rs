@@ -2,7 +2,7 @@
 
 use super::field::{Field, Symmetric};
 use super::plan::{Interpolation, Plan};
-use super::{Reduction, with_pairs};
+use super::with_pairs;
 use crate::modulus::Twiddle;
 use crate::simd::{Lanes, Row, pass};
 
@@ -83,43 +83,6 @@ fn sum_cosets<S: Lanes, const PAIRS: usize>(
                 s.store(&mut low[r], a);
                 s.store(&mut high[r], b);
             }
-        }
-    });
-}
-
-/// Reduces a product by `x^p = x + 1`, and centres it. A spare row follows the product.
-pub(super) fn fold<S: Lanes>(
-    s: S,
-    plan: &Plan,
-    product: &[Row<S::Lane>],
-    reduction: Reduction,
-    out: &mut [Row<S::Lane>],
-) {
-    const INDICES: Row = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-    pass!(s, {
-        let m = Field::new(s, plan).m;
-        let lanes = product.as_flattened();
-        let high = lanes[plan.p..].as_chunks().0;
-        let high_times_x = lanes[plan.p - 1..].as_chunks().0;
-        // The constant term of x·high is zero, not the coefficient below.
-        let mut unwanted = s.equal(s.constant(&INDICES), s.splat(0));
-        let terms = product.iter().zip(high).zip(high_times_x);
-        for (row, ((low, high), shifted)) in out.iter_mut().zip(terms) {
-            let wrapped = s.add(s.load(high), s.clear(unwanted, s.load(shifted)));
-            let sum = s.reduce(s.add(s.load(low), wrapped), m);
-            s.store(
-                row,
-                if reduction == Reduction::Mod3 {
-                    s.reduce_mod_3(sum)
-                } else {
-                    sum
-                },
-            );
-            unwanted = s.splat(0);
-        }
-        if let Some(last) = out.last_mut() {
-            let past_end = s.greater(s.constant(&INDICES), s.splat((plan.p - 1) as i16 & 15));
-            s.store(last, s.clear(past_end, s.load(last)));
         }
     });
 }

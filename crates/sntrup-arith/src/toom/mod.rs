@@ -13,8 +13,8 @@
 //! - [`interpolate`]: the inverse transform of size 6, and a dense sum over the cosets.
 //!
 //! The cosets come in pairs `ζ, 1/ζ`, which halves the dense sums: see [`plan::Evaluation`]. Their
-//! terms are cheap too, because [`Lanes::dot_pairs`] makes sixteen exact products in one
-//! instruction, where a modular multiplication takes four.
+//! terms are cheap too, because on AVX2 [`Lanes::weigh`] makes sixteen exact products in
+//! each instruction, where a modular multiplication takes four.
 //!
 //! An evaluated polynomial has one of two forms, and a product takes one of each:
 //!
@@ -34,6 +34,7 @@ pub(crate) mod plan;
 pub(crate) mod pointwise;
 
 use crate::simd::{Lanes, Row};
+use crate::trinomial::{Reduction, reduce_product};
 use plan::Plan;
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
@@ -52,14 +53,6 @@ macro_rules! with_pairs {
 }
 use with_pairs;
 
-/// What a product's centred coefficients are reduced by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reduction {
-    ModQ,
-    /// Modulo `q` and then modulo 3.
-    Mod3,
-}
-
 /// Multiplies in R/q. `work` has one row more than the spectrum.
 ///
 /// The output is centred, with zeros after its `p` coefficients.
@@ -74,5 +67,11 @@ pub(crate) fn multiply<S: Lanes>(
     let product = &mut work[..spectrum.len()];
     pointwise::multiply(s, plan, window, spectrum, product);
     interpolate::combine_cosets(s, plan, &plan.product, product, usize::MAX);
-    interpolate::fold(s, plan, work, reduction, out);
+    reduce_product(
+        s,
+        out,
+        work.as_flattened(),
+        (plan.p, &plan.modulus),
+        reduction,
+    );
 }

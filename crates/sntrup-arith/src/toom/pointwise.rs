@@ -53,7 +53,7 @@ pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: 
     times_x: TimesX,
 ) -> [[S::Vector; K]; I] {
     let (s, zero) = (field.s, field.s.splat(0));
-    let mut sums = [[[s.dot_pairs(zero, zero); 2]; K]; I];
+    let mut sums = [[s.zero_sums(); K]; I];
     unroll!(PAIR in 0, 8 => for j in 0..J {
         for i in 0..I {
             for k in 0..K {
@@ -64,15 +64,18 @@ pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: 
                     TimesX::FirstTerm => j == 0,
                 };
                 let (window, start) = (windows[i][j].as_flattened(), 15 - 2 * PAIR - usize::from(shift));
-                let shifted = [s.load_at(window, start), s.load_at(window, start + 1)];
-                let products = s.dot_both(shifted, s.load_pair(&rows[j][k].as_chunks().0[PAIR]));
-                sums[i][k] = if PAIR + j == 0 { products } else { s.add_both(sums[i][k], products) };
+                let pairs = s.pair_neighbours(s.load_at(window, start), s.load_at(window, start + 1));
+                let weights = s.load_weights(&rows[j][k].as_chunks().0[PAIR]);
+                sums[i][k] = match PAIR + j {
+                    0 => s.weigh(pairs, weights),
+                    _ => s.weigh_onto(sums[i][k], pairs, weights),
+                };
             }
         }
     });
     let mut out = [[zero; K]; I];
     for (out, sums) in out.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-        *out = s.reduce_wide(*sums, field.m);
+        *out = s.reduce_sums(*sums, field.m);
     }
     out
 }

@@ -5,7 +5,7 @@ use sntrup_arith::{Error, R3, Ring, Rq};
 use crate::inputs::extremes;
 use crate::oracle::term;
 
-for_each_ring!(in_rq, in_r3, from_small);
+for_each_ring!(in_rq, in_r3, from_small, equality);
 
 fn in_rq<R: Ring>() {
     check_constructor(R::P, R::Q / 2, |c| {
@@ -23,6 +23,15 @@ fn from_small<R: Ring>() {
     for coefficients in extremes(R::P, 1) {
         let small = R3::<R>::from_coefficients(&coefficients).unwrap();
         assert_eq!(Rq::from(&small).coefficients(), coefficients);
+    }
+}
+
+fn equality<R: Ring>() {
+    for degree in 0..R::P {
+        let small = R3::<R>::from_coefficients(&term(R::P, -1, degree)).unwrap();
+        assert_eq!(small.clone(), small);
+        assert_ne!(small, R3::zero());
+        assert_ne!(Rq::from(&small), Rq::zero());
     }
 }
 

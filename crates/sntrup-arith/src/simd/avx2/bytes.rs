@@ -1,18 +1,8 @@
 use core::arch::x86_64::*;
 
 use super::Avx2;
+use crate::simd::tables::{NIBBLES_MOD_3, repeat_order};
 use crate::simd::{ByteRow, Bytes};
-
-/// The residue modulo 3 of each nibble, once for each half.
-const RESIDUES: ByteRow = {
-    let mut table = [0; 32];
-    let mut i = 0;
-    while i < 32 {
-        table[i] = i as u8 % 16 % 3;
-        i += 1;
-    }
-    table
-};
 
 impl Bytes for Avx2 {
     type Byte = u8;
@@ -51,7 +41,7 @@ impl Bytes for Avx2 {
     #[inline(always)]
     fn nibble_mod_3(self, a: __m256i) -> __m256i {
         // The table is in a register, so the secret index is not an address.
-        let table = self.read(&RESIDUES);
+        let table = self.read(&NIBBLES_MOD_3);
         intrinsics!(_mm256_shuffle_epi8(table, a))
     }
 
@@ -62,13 +52,7 @@ impl Bytes for Avx2 {
 
     #[inline(always)]
     fn repeat(self, a: __m256i, start: usize, width: usize) -> __m256i {
-        let offsets = if width == 2 {
-            [0, 1, 0, 1]
-        } else {
-            [0, 1, 2, 3]
-        };
-        let offsets = intrinsics!(_mm256_set1_epi32(i32::from_le_bytes(offsets)));
-        let order = self.add8(offsets, self.splat8(start as u8));
+        let order = intrinsics!(_mm256_set1_epi32(repeat_order(start, width).cast_signed()));
         intrinsics!(_mm256_shuffle_epi8(a, order))
     }
 

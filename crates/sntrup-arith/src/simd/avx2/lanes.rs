@@ -9,7 +9,11 @@ const ODD: i32 = 0b1010_1010;
 impl Lanes for Avx2 {
     type Lane = i16;
     type Vector = __m256i;
-    type Wide = __m256i;
+    /// The pairs of the even lanes, and of the odd lanes.
+    type Pairs = [__m256i; 2];
+    type Weights = __m256i;
+    /// Those of the even lanes, and of the odd lanes.
+    type Sums = [__m256i; 2];
 
     binary! {
         add = _mm256_add_epi16;
@@ -21,7 +25,6 @@ impl Lanes for Avx2 {
         equal = _mm256_cmpeq_epi16;
         greater = _mm256_cmpgt_epi16;
         clear = _mm256_andnot_si256;
-        dot_pairs = _mm256_madd_epi16;
     }
 
     #[inline(always)]
@@ -46,11 +49,6 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn splat_pair(self, pair: &[i16; 2]) -> __m256i {
-        self.load_pair(pair)
-    }
-
-    #[inline(always)]
-    fn load_pair(self, pair: &[i16; 2]) -> __m256i {
         // SAFETY: the pair is four initialised bytes, and the read needs no alignment.
         let word = unsafe { pair.as_ptr().cast::<i32>().read_unaligned() };
         intrinsics!(_mm256_set1_epi32(word))
@@ -97,7 +95,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn interleave(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
+    fn pair_up(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
         intrinsics!([
             _mm256_blend_epi16::<ODD>(a, _mm256_slli_epi32::<16>(b)),
             _mm256_blend_epi16::<ODD>(_mm256_srli_epi32::<16>(a), b),
@@ -105,14 +103,40 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn add_wide(self, a: __m256i, b: __m256i) -> __m256i {
-        // Left to regroup long sums, the compiler runs out of registers.
-        intrinsics!(opaque(_mm256_add_epi32(a, b)))
+    fn pair_neighbours(self, a: __m256i, next: __m256i) -> [__m256i; 2] {
+        [a, next]
     }
 
     #[inline(always)]
-    fn split_wide(self, [even, odd]: [__m256i; 2]) -> [__m256i; 2] {
-        self.interleave(even, odd)
+    fn load_weights(self, weights: &[i16; 2]) -> __m256i {
+        self.splat_pair(weights)
+    }
+
+    #[inline(always)]
+    fn constant_weights(self, weights: &[i16; 2]) -> __m256i {
+        self.splat_pair(weights)
+    }
+
+    #[inline(always)]
+    fn weigh(self, [even, odd]: [__m256i; 2], weights: __m256i) -> [__m256i; 2] {
+        intrinsics!([
+            _mm256_madd_epi16(even, weights),
+            _mm256_madd_epi16(odd, weights),
+        ])
+    }
+
+    #[inline(always)]
+    fn add_sums(self, a: [__m256i; 2], b: [__m256i; 2]) -> [__m256i; 2] {
+        // Left to regroup long sums, the compiler runs out of registers.
+        intrinsics!([
+            opaque(_mm256_add_epi32(a[0], b[0])),
+            opaque(_mm256_add_epi32(a[1], b[1])),
+        ])
+    }
+
+    #[inline(always)]
+    fn split_sums(self, [even, odd]: [__m256i; 2]) -> [__m256i; 2] {
+        self.pair_up(even, odd)
     }
 
     #[inline(always)]

@@ -1,15 +1,26 @@
 use super::{Portable, opaque};
-use crate::simd::{Lanes, Row};
+use crate::simd::{Factor, Lanes, Modulo, Row};
 
 #[inline(always)]
 fn widening_mul(a: i16, b: i16) -> i32 {
     i32::from(a).wrapping_mul(i32::from(b))
 }
 
+/// The kernels unroll hundreds of these. Inlined, they are too much for the compiler to vectorise,
+/// and too much for a small device's flash.
+#[inline(never)]
+fn accumulate(sums: &mut [i32; 16], a: &Row, b: &Row, [u, v]: [i16; 2]) {
+    *sums = lanewise!(
+        |i| sums[i].wrapping_add(widening_mul(a[i], u).wrapping_add(widening_mul(b[i], v)))
+    );
+}
+
 impl Lanes for Portable {
     type Lane = i16;
     type Vector = Row;
-    type Wide = [i32; 8];
+    type Pairs = [Row; 2];
+    type Weights = [i16; 2];
+    type Sums = [i32; 16];
 
     binary! { Row:
         add = |a, b| a.wrapping_add(b);
@@ -43,11 +54,6 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn splat_pair(self, pair: &[i16; 2]) -> Row {
-        self.load_pair(pair)
-    }
-
-    #[inline(always)]
-    fn load_pair(self, pair: &[i16; 2]) -> Row {
         lanewise!(|i| pair[i & 1])
     }
 
@@ -98,30 +104,48 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn interleave(self, a: Row, b: Row) -> [Row; 2] {
-        [
-            lanewise!(|i| if i & 1 == 0 { a[i] } else { b[i - 1] }),
-            lanewise!(|i| if i & 1 == 0 { a[i + 1] } else { b[i] }),
-        ]
+    fn pair_up(self, a: Row, b: Row) -> [Row; 2] {
+        [a, b]
     }
 
     #[inline(always)]
-    fn dot_pairs(self, a: Row, b: Row) -> [i32; 8] {
-        let products: [i32; 16] = lanewise!(|i| widening_mul(a[i], b[i]));
-        lanewise!(|i| products[2 * i].wrapping_add(products[2 * i + 1]))
+    fn load_weights(self, weights: &[i16; 2]) -> [i16; 2] {
+        *weights
     }
 
     #[inline(always)]
-    fn add_wide(self, a: [i32; 8], b: [i32; 8]) -> [i32; 8] {
+    fn constant_weights(self, weights: &[i16; 2]) -> [i16; 2] {
+        *weights
+    }
+
+    #[inline(always)]
+    fn weigh(self, pairs: [Row; 2], weights: [i16; 2]) -> [i32; 16] {
+        self.weigh_onto([0; 16], pairs, weights)
+    }
+
+    #[inline(always)]
+    fn weigh_onto(self, mut sums: [i32; 16], [a, b]: [Row; 2], weights: [i16; 2]) -> [i32; 16] {
+        accumulate(&mut sums, &a, &b, weights);
+        sums
+    }
+
+    #[inline(always)]
+    fn add_sums(self, a: [i32; 16], b: [i32; 16]) -> [i32; 16] {
         lanewise!(|i| a[i].wrapping_add(b[i]))
     }
 
     #[inline(always)]
-    fn split_wide(self, sums: [[i32; 8]; 2]) -> [Row; 2] {
+    fn split_sums(self, sums: [i32; 16]) -> [Row; 2] {
         [
-            lanewise!(|i| sums[i & 1][i >> 1] as i16),
-            lanewise!(|i| (sums[i & 1][i >> 1] >> 16) as i16),
+            lanewise!(|i| sums[i] as i16),
+            lanewise!(|i| (sums[i] >> 16) as i16),
         ]
+    }
+
+    /// Outlined for the same reason as [`accumulate`].
+    #[inline(never)]
+    fn mul_mod(self, a: Row, b: Factor<Self>, m: Modulo<Self>) -> Row {
+        b.times(self, a, m)
     }
 
     #[inline(always)]

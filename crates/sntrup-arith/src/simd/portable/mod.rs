@@ -18,7 +18,9 @@ macro_rules! lanewise {
 /// Defines methods that apply one expression to each lane of two vectors.
 macro_rules! binary {
     ($vector:ty: $($name:ident = |$a:ident, $b:ident| $value:expr;)*) => {$(
-        #[inline(always)]
+        // A small device has no vectors to keep these in, and little flash.
+        #[cfg_attr(target_os = "none", inline(never))]
+        #[cfg_attr(not(target_os = "none"), inline(always))]
         fn $name(self, a: $vector, b: $vector) -> $vector {
             lanewise!(|i| {
                 let ($a, $b) = (a[i], b[i]);

@@ -2,7 +2,8 @@ use super::{Portable, opaque};
 use crate::simd::{Longs, Words};
 
 /// `a ^ b` in the words where `a > b`, and zero elsewhere.
-#[inline(always)]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 fn disorder(a: [u32; 8], b: [u32; 8]) -> [u32; 8] {
     // The borrow out of the top bit of b − a, found without a comparison.
     let borrow = lanewise!(|i| (!b[i] & a[i]) | (!(a[i] ^ b[i]) & b[i].wrapping_sub(a[i])));
