@@ -15,8 +15,8 @@
 //!
 //! A server needs more than the provider, because rustls ranks groups that it does not know below
 //! ML-KEM and P-384, whatever their order. [`ServerConfigs`] gives sntrup to the clients that ask
-//! for it and changes nothing for the others. [`prefer_sntrup`] is for servers that can have only
-//! one configuration.
+//! for it and changes nothing for the others. [`without_groups_above_sntrup`] is for servers that
+//! can have only one configuration.
 //!
 //! # Groups
 //!
@@ -47,7 +47,7 @@ pub use crate::client::KEY_SHARES;
 pub use crate::group::{Group, group_name};
 #[cfg(all(feature = "ring", not(feature = "aws-lc-rs")))]
 pub use crate::ring::{X25519_SNTRUP761, X25519_SNTRUP857, provider, strict_provider};
-pub use crate::server::{ServerConfigs, prefer_sntrup};
+pub use crate::server::{ServerConfigs, without_groups_above_sntrup};
 
 /// The hybrid groups and the providers, on aws-lc-rs.
 #[cfg(feature = "aws-lc-rs")]

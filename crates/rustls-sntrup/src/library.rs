@@ -19,7 +19,8 @@ macro_rules! hybrids_and_providers {
         /// The library's default provider, with [`X25519_SNTRUP761`] ahead of its groups.
         ///
         /// Clients use it with [`KEY_SHARES`](crate::KEY_SHARES), and servers through
-        /// [`ServerConfigs`](crate::ServerConfigs) or [`prefer_sntrup`](crate::prefer_sntrup).
+        /// [`ServerConfigs`](crate::ServerConfigs) or
+        /// [`without_groups_above_sntrup`](crate::without_groups_above_sntrup).
         pub fn provider() -> CryptoProvider {
             let mut provider = default_provider();
             provider.kx_groups.insert(0, X25519_SNTRUP761);

@@ -13,6 +13,8 @@ use crate::group::is_sntrup;
 ///
 /// Read the ClientHello with rustls's [`Acceptor`](rustls::server::Acceptor), or tokio-rustls's
 /// `LazyConfigAcceptor`, and continue with the configuration that [`select`](Self::select) returns.
+/// The second gives a `StartHandshake`: pass its `client_hello` to `select`, and the result to its
+/// `into_stream`.
 ///
 /// ```
 /// use rustls::ServerConfig;
@@ -41,10 +43,11 @@ pub struct ServerConfigs {
 }
 
 impl ServerConfigs {
-    /// Calls `build` twice: with `provider`, and with what [`prefer_sntrup`] leaves of it.
+    /// Calls `build` twice: with `provider`, and with what [`without_groups_above_sntrup`] leaves
+    /// of it.
     ///
-    /// Both configurations should allow TLS 1.3 and be alike in all else, since the client decides
-    /// which one it gets.
+    /// `provider` needs an sntrup group, or no client gets one. Both configurations should allow
+    /// TLS 1.3 and be alike in all else, since the client decides which one it gets.
     ///
     /// # Errors
     ///
@@ -53,7 +56,7 @@ impl ServerConfigs {
         provider: CryptoProvider,
         mut build: impl FnMut(Arc<CryptoProvider>) -> Result<ServerConfig, E>,
     ) -> Result<Self, E> {
-        let narrowed = prefer_sntrup(provider.clone());
+        let narrowed = without_groups_above_sntrup(provider.clone());
         Ok(Self {
             general: build(provider.into())?.into(),
             sntrup: build(narrowed.into())?.into(),
@@ -80,10 +83,11 @@ impl ServerConfigs {
 /// fits, [`ServerConfigs`] has neither drawback.
 ///
 /// ```
-/// let provider = rustls_sntrup::prefer_sntrup(rustls_sntrup::provider());
+/// let provider = rustls_sntrup::without_groups_above_sntrup(rustls_sntrup::provider());
 /// let builder = rustls::ServerConfig::builder_with_provider(provider.into());
 /// ```
-pub fn prefer_sntrup(mut provider: CryptoProvider) -> CryptoProvider {
+#[must_use]
+pub fn without_groups_above_sntrup(mut provider: CryptoProvider) -> CryptoProvider {
     let groups = &mut provider.kx_groups;
     if groups.iter().any(|group| is_sntrup(group.name())) {
         groups.retain(|group| !outranks_sntrup(group.name()));

@@ -6,7 +6,7 @@ use rustls::crypto::aws_lc_rs::ALL_KX_GROUPS;
 use rustls::crypto::aws_lc_rs::kx_group::{SECP384R1, X25519MLKEM768};
 use rustls::version::TLS12;
 use rustls::{AlertDescription, ClientConfig, Error, PeerIncompatible, ServerConfig};
-use rustls_sntrup::{Group, SNTRUP761, pools, prefer_sntrup};
+use rustls_sntrup::{Group, SNTRUP761, pools, without_groups_above_sntrup};
 
 use crate::connection::*;
 use crate::library::{AWS_LC, LIBRARIES, RING, pairings};
@@ -22,7 +22,7 @@ fn our_client_and_our_server_get_the_hybrid_in_one_round_trip() {
 #[test]
 fn so_do_a_client_with_only_the_provider_and_a_server_with_one_configuration() {
     for (near, far) in pairings() {
-        let server = server(prefer_sntrup((far.ours)()));
+        let server = server(without_groups_above_sntrup((far.ours)()));
         for client in [client((near.ours)()), our_client((near.ours)())] {
             assert_settles(connect(&client, &server), near.hybrid_761, Full);
         }
@@ -171,7 +171,7 @@ fn a_server_with_one_configuration_gives_stock_clients_x25519() {
     for (near, far) in pairings() {
         let outcome = connect(
             &client((near.stock)()),
-            &server(prefer_sntrup((far.ours)())),
+            &server(without_groups_above_sntrup((far.ours)())),
         );
         assert_settles(outcome, far.x25519, FullWithHelloRetryRequest);
     }

@@ -10,7 +10,7 @@ use rustls::HandshakeKind::{Full, FullWithHelloRetryRequest};
 use rustls::crypto::aws_lc_rs::kx_group::X25519MLKEM768;
 use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, CryptoProvider, SupportedKxGroup};
 use rustls::{Error, HandshakeKind, NamedGroup};
-use rustls_sntrup::prefer_sntrup;
+use rustls_sntrup::without_groups_above_sntrup;
 
 use crate::Group;
 use crate::connection::{HOST, our_client, server};
@@ -19,7 +19,7 @@ use crate::library::{AWS_LC, LIBRARIES, groups};
 #[tokio::test]
 async fn our_client_and_our_server_get_the_hybrid_in_one_round_trip() {
     for lib in LIBRARIES {
-        let outcome = negotiate((lib.ours)(), prefer_sntrup((lib.ours)())).await;
+        let outcome = negotiate((lib.ours)(), without_groups_above_sntrup((lib.ours)())).await;
         assert_eq!(outcome, (lib.hybrid_761.name(), Full));
     }
 }
