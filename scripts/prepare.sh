@@ -46,7 +46,7 @@ build_checks() {
     CARGO_PROFILE_RELEASE_OPT_LEVEL=$1 RUSTFLAGS='--cfg sntrup_valgrind' \
         cargo build --quiet --release --locked --package sntrup-checks --target-dir "$target" ||
         return
-    echo "$target/release"
+    echo "$target/${CARGO_BUILD_TARGET:+$CARGO_BUILD_TARGET/}release"
 }
 
 # divisions FILE PATTERN: prints the functions that match PATTERN and divide, in x86 or Arm code.

@@ -16,6 +16,7 @@ mod baselines;
 mod constant_time;
 mod dead_memory;
 mod exercise;
+mod marked;
 mod planted;
 mod valgrind;
 mod wiping;
@@ -23,7 +24,7 @@ mod wiping;
 use std::process::ExitCode;
 
 const USAGE: &str = "usage: sntrup-checks constant-time | planted-branch | planted-address \
-                     | wiping | sweep-depth | exercise STACK_KIB";
+                     | wiping | sweep-depth | exercise STACK_KIB | marked";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -34,6 +35,7 @@ fn main() -> ExitCode {
         ["wiping"] => wiping::run(wiping::Claim::NothingLeft),
         ["sweep-depth"] => wiping::run(wiping::Claim::SweepIsDeepest),
         ["exercise", kib] => exercise::run(kib.parse().expect(USAGE)),
+        ["marked"] => marked::run(),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::FAILURE;

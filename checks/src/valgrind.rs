@@ -79,8 +79,25 @@ fn request(arguments: [usize; 6]) -> usize {
     result
 }
 
+/// The same on AArch64.
+#[cfg(target_arch = "aarch64")]
+fn request(arguments: [usize; 6]) -> usize {
+    let mut result = 0;
+    // SAFETY: as above. The last instruction sets a register to itself.
+    unsafe {
+        std::arch::asm!(
+            "ror x12, x12, 3", "ror x12, x12, 13", "ror x12, x12, 51", "ror x12, x12, 61",
+            "orr x10, x10, x10",
+            in("x4") &raw const arguments,
+            inout("x3") result,
+            options(nostack),
+        );
+    }
+    result
+}
+
 /// Other architectures have other sequences. [`is_secret`] then fails the check.
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 fn request(_: [usize; 6]) -> usize {
     0
 }

@@ -4,11 +4,13 @@
 //! runs twice, on different secrets, and the dead memory of the two runs is compared. Whatever
 //! depends on a secret, in any form, shows as a difference.
 
-use std::fmt;
+use std::fmt::{self, Write};
 use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
+use serde::de::value::{self, BytesDeserializer, StrDeserializer};
+use serde::{Deserialize, Serialize};
 use sntrup_arith::internal::{self as arith, with_clean_stack};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
@@ -66,6 +68,7 @@ struct Inputs<P: ParameterSet> {
     rng: ChaCha12Rng,
     key: DecapsulationKey<P>,
     encoded: Key<DecapsulationKey<P>>,
+    digits: String,
     ciphertext: Ciphertext<P>,
     /// The same in every run. It overwrites public keys, which are not wiped.
     unrelated: EncapsulationKey<P>,
@@ -86,6 +89,7 @@ impl<P: ParameterSet> Inputs<P> {
         let (encoded, big) = (key.to_bytes(), Rq::from(&small));
         Self {
             rng,
+            digits: fmt::from_fn(|f| key.serialize(f)).to_string(),
             key,
             encoded,
             ciphertext,
@@ -112,7 +116,7 @@ macro_rules! wipe {
     };
 }
 
-fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 29] {
+fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 33] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -155,6 +159,24 @@ fn operations<P: ParameterSet>() -> [(&'static str, Operation<P>); 29] {
         }),
         ("compare", |_, i| assert!(i.key == *black_box(&i.key))),
         ("export", |_, i| wipe!(i.key.to_bytes())),
+        ("serialize", |_, i| {
+            i.digits.clear();
+            write!(i.digits, "{}", fmt::from_fn(|f| i.key.serialize(f))).unwrap();
+        }),
+        ("deserialize bytes", |_, i| {
+            keep!(Dk::<P>::deserialize(
+                BytesDeserializer::<value::Error>::new(&i.encoded)
+            ))
+        }),
+        ("deserialize digits", |_, i| {
+            keep!(Dk::<P>::deserialize(StrDeserializer::<value::Error>::new(
+                &i.digits
+            )))
+        }),
+        ("fail to deserialize", |_, i| {
+            i.digits.replace_range(i.digits.len() - 1.., "?");
+            assert!(Dk::<P>::deserialize(StrDeserializer::<value::Error>::new(&i.digits)).is_err());
+        }),
         ("clone", |_, i| keep!(i.key.clone())),
         ("encapsulate", |b, i| {
             if let Ok((ciphertext, _)) = &mut i

@@ -119,7 +119,7 @@ fn import_public_key<P: ParameterSet>(bytes: &[u8]) {
     for backend in Backend::available() {
         let key = EncapsulationKey::<P>::from_bytes_on(backend, bytes);
         let exported = key.map(|key| observe(key.as_bytes()));
-        assert_eq!(exported, expected, "{backend}");
+        assert_eq!(exported.map_err(|e| e.to_string()), expected, "{backend}");
     }
 }
 
@@ -128,7 +128,7 @@ fn import_secret_key<P: ParameterSet>(bytes: &[u8]) {
     for backend in Backend::available() {
         let key = DecapsulationKey::<P>::from_bytes_on(backend, bytes);
         let exported = key.map(|key| observe(&key.to_bytes()));
-        assert_eq!(exported, expected, "{backend}");
+        assert_eq!(exported.map_err(|e| e.to_string()), expected, "{backend}");
     }
 }
 
@@ -144,7 +144,7 @@ impl SecretKey {
 }
 
 /// What importing `bytes` must say.
-fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), Error> {
+fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), String> {
     use sntrup_kem::Damage::{Digit, Hash, Weight};
 
     check_len(Item::DecapsulationKey, bytes, P::DECAPSULATION_KEY_LEN)?;
@@ -153,22 +153,22 @@ fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), Error> {
     let [f, v, public, _rho, hash] = lengths.map(|len| bytes.split_off(..len).unwrap());
 
     let [Some(f), Some(_)] = [f, v].map(|packed| specification::unpack(packed, p)) else {
-        return Err(Error::DamagedKey(Digit));
+        return Err(Error::DamagedKey(Digit).to_string());
     };
     if f.iter().filter(|&&c| c != 0).count() != P::WEIGHT {
-        return Err(Error::DamagedKey(Weight));
+        return Err(Error::DamagedKey(Weight).to_string());
     }
     if specification::key_hash(public) != hash {
-        return Err(Error::DamagedKey(Hash));
+        return Err(Error::DamagedKey(Hash).to_string());
     }
     Ok(())
 }
 
-fn check_len(item: Item, bytes: &[u8], expected: usize) -> Result<(), Error> {
-    let found = bytes.len();
-    (found == expected).then_some(()).ok_or(Error::Length {
-        item,
-        expected,
-        found,
-    })
+fn check_len(item: Item, bytes: &[u8], expected: usize) -> Result<(), String> {
+    match bytes.len() {
+        found if found == expected => Ok(()),
+        found => Err(format!(
+            "wrong {item} length: expected {expected} bytes, found {found}"
+        )),
+    }
 }

@@ -58,7 +58,7 @@ fn skips_a_singular_g_anywhere<P: Specified>() {
 /// Equal encodings say nothing of the transforms that keys keep.
 fn keys_work_as_they_are_returned<P: Specified>() {
     let rng = &mut shake("use");
-    for backend in backends::all() {
+    for backend in backends::for_long_runs() {
         for n in [1, 2, 3, 67, 130] {
             for dk in generate_on::<P>(backend, n, rng).unwrap() {
                 let imported = DecapsulationKey::<P>::from_bytes(&dk.to_bytes()).unwrap();
@@ -140,7 +140,7 @@ impl Serial {
     fn assert_batch_agrees<P: Specified>(&self, n: usize) {
         let requests = self.requests[..n].concat();
         let tape = requests.concat();
-        for backend in backends::all() {
+        for backend in backends::for_long_runs() {
             let mut log = Vec::new();
             let batch = generate_on::<P>(backend, n, &mut logged(&mut log, replay(&mut &tape[..])));
             let batch = batch.unwrap();

@@ -88,7 +88,7 @@ fn check<P: Specified>(backend: Backend, operation: &Operation, case: &str) {
 }
 
 fn digest_of_100_rounds<P: Specified>() {
-    for backend in backends::all() {
+    for backend in backends::for_long_runs() {
         assert_eq!(accumulate::<P>(backend, 100), P::DIGEST_100, "{backend}");
     }
 }

@@ -20,7 +20,7 @@ fn any_changed_byte_gives_the_rejection_key<P: Specified>() {
         let mut forged = ct.to_vec();
         forged[position] ^= 1 << (position % 8);
         let expected = rejection_key::<P>(&dk.to_bytes(), &forged);
-        for backend in backends::all() {
+        for backend in backends::for_long_runs() {
             let secret = dk.decapsulate_secret_on(backend, &forged).unwrap();
             assert_eq!(
                 secret.as_bytes()[..],

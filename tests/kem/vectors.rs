@@ -1,7 +1,5 @@
 //! Reads the edge cases in `tests/vectors`.
 
-use std::fs;
-
 use serde::Deserialize;
 
 use crate::specification::Specified;
@@ -40,17 +38,20 @@ pub struct Hex(#[serde(with = "hex")] pub Vec<u8>);
 
 /// Every vector of the set `P`.
 pub fn load<P: Specified>() -> Vec<Vector> {
-    let path = format!(
-        "{}/tests/vectors/{}.jsonl",
-        env!("CARGO_MANIFEST_DIR"),
-        P::NAME
-    );
-    let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let text = match P::NAME {
+        "sntrup653" => include_str!("../vectors/sntrup653.jsonl"),
+        "sntrup761" => include_str!("../vectors/sntrup761.jsonl"),
+        "sntrup857" => include_str!("../vectors/sntrup857.jsonl"),
+        "sntrup953" => include_str!("../vectors/sntrup953.jsonl"),
+        "sntrup1013" => include_str!("../vectors/sntrup1013.jsonl"),
+        "sntrup1277" => include_str!("../vectors/sntrup1277.jsonl"),
+        other => panic!("no vectors for {other}"),
+    };
     let vectors: Vec<Vector> = text
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    assert!(vectors.len() >= 20, "{path} has lost vectors");
+    assert!(vectors.len() >= 20, "{} has lost vectors", P::NAME);
     vectors
 }
 

@@ -170,11 +170,13 @@ fn recover_h<P: ParameterSet>(
 ) {
     let mut multiplier = Multiplier::new(backend);
     let mut h = Rq::zero();
-    for key in keys.iter_mut().rev() {
+    for (i, key) in keys.iter_mut().enumerate().rev() {
         let mut draft = Draft::of(backend, key);
         multiplier.load(inverse);
         multiplier.multiply(draft.numerator(), &mut h);
-        multiplier.multiply(draft.three_f(), inverse);
+        if i > 0 {
+            multiplier.multiply(draft.three_f(), inverse);
+        }
         draft.set_h(&h);
     }
 }

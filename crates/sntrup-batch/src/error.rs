@@ -8,7 +8,8 @@ use core::fmt;
 pub enum Error {
     /// Key generation failed, because the random generator did.
     Kem(sntrup_kem::Error),
-    /// There is no memory for so many keys.
+    /// So many keys are over the call's limit, or there is no memory for them.
+    #[non_exhaustive]
     TooManyKeys {
         /// How many were asked for.
         requested: usize,
@@ -27,7 +28,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Kem(error) => error.fmt(f),
-            Self::TooManyKeys { requested } => write!(f, "no memory for {requested} keys"),
+            Self::TooManyKeys { requested } => write!(f, "cannot hold {requested} keys"),
             Self::NoThread => f.write_str("could not start the refill thread"),
         }
     }

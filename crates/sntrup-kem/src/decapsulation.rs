@@ -105,7 +105,11 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 
     /// Maps the error here, because mapping it any later would leave a copy of the key behind.
     #[inline(always)]
-    fn import<E>(backend: Backend, bytes: &[u8], error: fn(Error) -> E) -> Result<Self, E> {
+    pub(crate) fn import<E>(
+        backend: Backend,
+        bytes: &[u8],
+        error: fn(Error) -> E,
+    ) -> Result<Self, E> {
         Item::DecapsulationKey
             .check_len(bytes, P::DECAPSULATION_KEY_LEN)
             .map_err(error)?;
@@ -242,6 +246,7 @@ impl<P: ParameterSet> KeySizeUser for DecapsulationKey<P> {
     type KeySize = P::DecapsulationKeySize;
 }
 
+/// Takes the standard encoding. There is no seed format, and so no [`kem::KeyInit`] as in `ml-kem`.
 impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
     fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
         Self::new_from_slice(key)
@@ -253,7 +258,7 @@ impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
 }
 
 impl<P: ParameterSet> KeyExport for DecapsulationKey<P> {
-    /// The standard encoding. It is secret, and the caller's to wipe.
+    /// The standard encoding. It is secret, so wrap it in [`zeroize::Zeroizing`].
     fn to_bytes(&self) -> Key<Self> {
         P::wiping_stack(|| {
             let mut bytes = Key::<Self>::default();

@@ -19,7 +19,6 @@ use crate::{Error, Item, ParameterSet, SharedSecret};
 ///
 /// It keeps its polynomial ready for multiplication, so it is nearly four times as large as its
 /// encoding, and encapsulating twice to one key is cheaper than parsing it twice.
-#[derive(Clone)]
 pub struct EncapsulationKey<P: ParameterSet> {
     pub(crate) h: Spectrum<P::Ring>,
     /// As received: a key can have several encodings, and the hash tells them apart.
@@ -149,6 +148,10 @@ impl<P: ParameterSet> Encapsulate for EncapsulationKey<P> {
         })
     }
 
+    /// # Panics
+    ///
+    /// If the operating system gives no randomness. [`Self::encapsulate_secret`] returns an error
+    /// instead.
     #[cfg(feature = "getrandom")]
     fn encapsulate(&self) -> (Ciphertext<P>, SharedKey<P>) {
         self.encapsulate_with_rng(&mut rand_core::UnwrapErr(crate::SystemRng))
@@ -168,6 +171,18 @@ impl<P: ParameterSet> TryKeyInit for EncapsulationKey<P> {
 impl<P: ParameterSet> KeyExport for EncapsulationKey<P> {
     fn to_bytes(&self) -> Key<Self> {
         self.encoded.clone()
+    }
+}
+
+// Derived, this would put hidden types in the public bounds.
+impl<P: ParameterSet> Clone for EncapsulationKey<P> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self {
+            h: self.h.clone(),
+            encoded: self.encoded.clone(),
+            hash: self.hash,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use core::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// A key or ciphertext has the wrong length for this parameter set.
+    #[non_exhaustive]
     Length {
         /// What the bytes were meant to be.
         item: Item,

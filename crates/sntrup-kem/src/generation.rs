@@ -110,6 +110,9 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
         Self::try_generate_from_rng(&mut crate::SystemRng)
     }
 
+    /// # Panics
+    ///
+    /// If the operating system gives no randomness.
     #[cfg(feature = "getrandom")]
     fn generate() -> Self {
         Self::generate_from_rng(&mut rand_core::UnwrapErr(crate::SystemRng))

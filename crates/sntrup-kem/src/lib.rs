@@ -1,35 +1,40 @@
 //! Streamlined NTRU Prime (sntrup), the post-quantum key encapsulation mechanism known from
 //! OpenSSH. All six parameter sets, in constant time, with no heap and no `std`.
 //!
-//! Each parameter set, such as [`Sntrup761`], implements [`kem::Kem`]:
+//! Each parameter set, such as [`Sntrup761`], implements [`kem::Kem`]. These examples use the
+//! `getrandom` feature. Without it, pass in a generator of your own.
 //!
 //! ```
+//! # #[cfg(feature = "getrandom")] {
 //! use sntrup_kem::Sntrup761;
 //! use sntrup_kem::kem::{Decapsulate, Encapsulate, Kem};
-//! # use sntrup_kem::rand_core::SeedableRng;
-//! # let mut rng = chacha20::ChaCha12Rng::from_seed([7; 32]);
 //!
-//! let (dk, ek) = Sntrup761::generate_keypair_from_rng(&mut rng);
-//! let (ciphertext, sent) = ek.encapsulate_with_rng(&mut rng);
+//! let (dk, ek) = Sntrup761::generate_keypair();
+//! let (ciphertext, sent) = ek.encapsulate();
 //! assert_eq!(dk.decapsulate(&ciphertext), sent);
+//! # }
 //! ```
 //!
 //! Those traits return the shared key as a plain array, and cannot say why an input was refused.
 //! The keys' own methods take slices, return an [`Error`], and give a [`SharedSecret`] that wipes
-//! itself:
+//! itself. Here both keys pass through bytes, as they would through files:
 //!
 //! ```
-//! use sntrup_kem::{DecapsulationKey, EncapsulationKey, Sntrup761};
-//! # use sntrup_kem::rand_core::SeedableRng;
-//! # let mut rng = chacha20::ChaCha12Rng::from_seed([7; 32]);
+//! # #[cfg(feature = "getrandom")] {
+//! use sntrup_kem::kem::KeyExport;
+//! use sntrup_kem::{DecapsulationKey, EncapsulationKey, Sntrup761, SystemRng};
+//! use zeroize::Zeroizing;
 //!
-//! let dk = DecapsulationKey::<Sntrup761>::try_from_rng(&mut rng)?;
-//! let public = dk.encapsulation_key().as_bytes();
+//! let dk = DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng)?;
+//! let public = dk.encapsulation_key().to_bytes();
+//! let secret = Zeroizing::new(dk.to_bytes());
 //!
-//! let ek = EncapsulationKey::<Sntrup761>::from_bytes(public)?;
-//! let (ciphertext, sent) = ek.encapsulate_secret(&mut rng)?;
+//! let ek = EncapsulationKey::<Sntrup761>::from_bytes(&public)?;
+//! let (ciphertext, sent) = ek.encapsulate_secret(&mut SystemRng)?;
 //!
+//! let dk = DecapsulationKey::<Sntrup761>::from_bytes(&secret)?;
 //! assert_eq!(dk.decapsulate_secret(&ciphertext)?, sent);
+//! # }
 //! # Ok::<(), sntrup_kem::Error>(())
 //! ```
 //!
@@ -37,6 +42,13 @@
 //! generator are fixed too, so a seeded generator gives the same keys in every release.
 //!
 //! Generating a key costs several encapsulations. For many keys, use `sntrup-batch`.
+//! [`Backend::detect`] says which vector instructions are in use.
+//!
+//! # Coming from `ml-kem`
+//!
+//! Code that is generic over [`kem::Kem`] works unchanged, but for importing secret keys. `ml-kem`
+//! expands a seed with [`kem::KeyInit`]. Ours are checked encodings, and use [`kem::TryKeyInit`].
+//! No bound covers both, so give such code the import function as an argument.
 //!
 //! # Stack
 //!
@@ -47,6 +59,9 @@
 //! # Features
 //!
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
+//! - `serde`: `Serialize` and `Deserialize` for both keys, with no heap. A key is its standard
+//!   encoding: a byte string in binary formats, and lower-case hexadecimal in formats such as JSON.
+//!   Those formats are seldom constant-time and do not wipe their buffers.
 
 #![no_std]
 #![warn(clippy::integer_division_remainder_used)]
@@ -57,6 +72,8 @@ mod error;
 mod generation;
 mod hash;
 mod parameters;
+#[cfg(feature = "serde")]
+mod serialization;
 mod shared_secret;
 #[cfg(feature = "getrandom")]
 mod system_rng;

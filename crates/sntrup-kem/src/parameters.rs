@@ -8,7 +8,9 @@ use sntrup_arith::internal::with_clean_stack;
 
 use crate::{DecapsulationKey, EncapsulationKey};
 
-/// One of the six parameter sets. This trait is sealed.
+/// One of the six parameter sets.
+///
+/// This trait is sealed. The items of its hidden supertrait are not public API.
 pub trait ParameterSet:
     Kem<
         DecapsulationKey = DecapsulationKey<Self>,
@@ -84,6 +86,9 @@ macro_rules! parameter_set {
                 DecapsulationKey::generate_pair(rng)
             }
 
+            /// # Panics
+            ///
+            /// If the operating system gives no randomness.
             #[cfg(feature = "getrandom")]
             fn generate_keypair() -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {
                 Self::generate_keypair_from_rng(&mut rand_core::UnwrapErr(crate::SystemRng))

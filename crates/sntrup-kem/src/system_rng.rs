@@ -11,7 +11,10 @@ const SEED_LEN: usize = 32;
 ///
 /// sntrup draws kilobytes at a time, which the operating system is slow to supply. This generator
 /// expands a seed with ChaCha12 instead. It keeps no state between requests, so `fork` cannot make
-/// it repeat itself.
+/// it repeat itself. It needs the `getrandom` feature.
+///
+/// It can fail, so the `kem` traits' calls that end in `_rng` take it only inside
+/// [`rand_core::UnwrapErr`]. Their calls that take no generator use this one.
 ///
 /// ```
 /// use sntrup_kem::{DecapsulationKey, Sntrup761, SystemRng};

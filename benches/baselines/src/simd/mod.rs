@@ -78,6 +78,7 @@ pub fn transpose<S: Simd>(
 /// Runs `$body` with `$s` as AVX2 if that is `$backend`, and otherwise as the portable code.
 macro_rules! with_simd {
     ($backend:expr, |$s:ident| $body:expr) => {
+        #[allow(unused_labels, reason = "only x86-64 has a choice")]
         'done: {
             #[cfg(target_arch = "x86_64")]
             if let Some($s) = $crate::simd::avx2::Avx2::of($backend) {

@@ -34,7 +34,7 @@ use crate::Error;
 /// The most keys that [`Pool::warm_up`] stocks: about a gigabyte of the largest.
 const MAX_WARM_UP: usize = 1 << 16;
 
-/// Hands out fresh keys at the price of batch generation, each key once.
+/// Hands out fresh keys at the price of batch generation, each key once. It needs the `std` feature.
 ///
 /// ```
 /// use sntrup_batch::Pool;

@@ -90,7 +90,10 @@ fn without_protected_memory_keys_are_made_one_at_a_time() {
         fake(libc::SYS_madvise, libc::ENOMEM);
         for pool in [&used, &unused] {
             assert_distinct(&take_many(pool, 4));
-            assert_eq!(pool.warm_up(3), Err(Error::TooManyKeys { requested: 3 }));
+            assert!(matches!(
+                pool.warm_up(3),
+                Err(Error::TooManyKeys { requested: 3, .. })
+            ));
             assert_eq!(pool.stats().available, 0);
         }
     });

@@ -75,9 +75,10 @@ fn warm_up_tops_the_pool_up() {
 #[test]
 fn a_huge_warm_up_is_refused_before_any_work() {
     let pool = Pool::new();
-    for requested in [65_537, usize::MAX] {
-        let refusal = Err(Error::TooManyKeys { requested });
-        assert_eq!(pool.warm_up(requested), refusal);
+    for n in [65_537, usize::MAX] {
+        let error = pool.warm_up(n).unwrap_err();
+        assert!(matches!(error, Error::TooManyKeys { requested, .. } if requested == n));
+        assert_eq!(error.to_string(), format!("cannot hold {n} keys"));
     }
     assert_eq!(pool.stats().generated, 0);
 }

@@ -1,29 +1,30 @@
 //! Keys and ciphertexts cross both ways with two independent crates.
 
+use chacha20::ChaCha12Rng;
 use pqcrypto_traits::kem::{Ciphertext as _, PublicKey as _, SecretKey as _, SharedSecret as _};
+use rand_core::SeedableRng;
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet};
-
-use crate::generators::shake;
 
 /// An implementation, seen as bytes in and bytes out.
 struct Party {
     /// Returns a public key and its secret key.
-    generate: fn(seed: &str) -> [Vec<u8>; 2],
+    generate: fn(rng: &mut ChaCha12Rng) -> [Vec<u8>; 2],
     /// Returns a ciphertext and its shared key.
-    encapsulate: fn(pk: &[u8], seed: &str) -> [Vec<u8>; 2],
+    encapsulate: fn(pk: &[u8], rng: &mut ChaCha12Rng) -> [Vec<u8>; 2],
     decapsulate: fn(sk: &[u8], ct: &[u8]) -> Vec<u8>,
 }
 
 /// Gives each of the three roles to each party, in all eight ways.
 fn cross(ours: &Party, theirs: &Party) {
+    let rng = &mut ChaCha12Rng::from_seed([1; 32]);
     for round in 0..16 {
         let [maker, sender, receiver] = [1, 2, 4].map(|role| match round & role {
             0 => ours,
             _ => theirs,
         });
-        let [pk, sk] = (maker.generate)(&format!("key {round}"));
-        let [mut ct, sent] = (sender.encapsulate)(&pk, &format!("ciphertext {round}"));
+        let [pk, sk] = (maker.generate)(rng);
+        let [mut ct, sent] = (sender.encapsulate)(&pk, rng);
         assert_eq!((receiver.decapsulate)(&sk, &ct), sent, "round {round}");
 
         ct[round] ^= 1;
@@ -34,16 +35,16 @@ fn cross(ours: &Party, theirs: &Party) {
 
 fn ours<P: ParameterSet>() -> Party {
     Party {
-        generate: |seed| {
-            let dk = DecapsulationKey::<P>::try_from_rng(&mut shake(seed)).unwrap();
+        generate: |rng| {
+            let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
             [
                 dk.encapsulation_key().as_bytes().to_vec(),
                 dk.to_bytes().to_vec(),
             ]
         },
-        encapsulate: |pk, seed| {
+        encapsulate: |pk, rng| {
             let ek = EncapsulationKey::<P>::from_bytes(pk).unwrap();
-            let (ct, secret) = ek.encapsulate_secret(&mut shake(seed)).unwrap();
+            let (ct, secret) = ek.encapsulate_secret(rng).unwrap();
             [ct.to_vec(), secret.as_bytes().to_vec()]
         },
         decapsulate: |sk, ct| {
@@ -55,13 +56,13 @@ fn ours<P: ParameterSet>() -> Party {
 
 fn sntrup_crate<P: sntrup::SntrupParams>() -> Party {
     Party {
-        generate: |seed| {
-            let (ek, dk) = sntrup::SntrupKem::<P>::generate_key(&mut shake(seed));
+        generate: |rng| {
+            let (ek, dk) = sntrup::SntrupKem::<P>::generate_key(rng);
             [ek.as_ref().to_vec(), dk.as_ref().to_vec()]
         },
-        encapsulate: |pk, seed| {
+        encapsulate: |pk, rng| {
             let ek = sntrup::EncapsulationKey::<P>::try_from(pk).unwrap();
-            let (ct, secret) = ek.encapsulate(&mut shake(seed));
+            let (ct, secret) = ek.encapsulate(rng);
             [ct.as_ref().to_vec(), secret.as_ref().to_vec()]
         },
         decapsulate: |sk, ct| {

@@ -1,0 +1,71 @@
+//! Each operation of sntrup761 once, between marks that an instruction trace shows.
+
+use std::hint::black_box;
+
+use chacha20::ChaCha12Rng;
+use rand_core::SeedableRng;
+use sntrup_arith::{R3, Ring, Ring761, Rq, internal, karatsuba, ntt, schonhage};
+use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
+
+/// Prints the back end and the name of each operation, in the order of the marks.
+pub fn run() {
+    for backend in Backend::available() {
+        kem(backend);
+        arithmetic(backend);
+    }
+}
+
+fn kem(backend: Backend) {
+    let rng = &mut ChaCha12Rng::from_seed([3; 32]);
+    let keys = marked(backend, "32 keys in a batch", || {
+        sntrup_batch::generate_on::<Sntrup761>(backend, 32, rng).unwrap()
+    });
+    marked(backend, "Key alone", || {
+        DecapsulationKey::<Sntrup761>::try_from_rng_on(backend, rng).unwrap()
+    });
+    let public = keys[0].encapsulation_key().as_bytes();
+    let (ciphertext, sent) = marked(backend, "Encapsulate, from key bytes", || {
+        let public = EncapsulationKey::<Sntrup761>::from_bytes_on(backend, public).unwrap();
+        public.encapsulate_secret_on(backend, rng).unwrap()
+    });
+    let received = marked(backend, "Decapsulate, parsed key", || {
+        keys[0].decapsulate_secret_on(backend, &ciphertext).unwrap()
+    });
+    assert_eq!(received, sent);
+}
+
+fn arithmetic(backend: Backend) {
+    let small = &R3::<Ring761>::from_coefficients(&[1; Ring761::P]).unwrap();
+    let big = &Rq::from(small);
+    marked(backend, "Product, as in the KEM", || big.mul(backend, big));
+    marked(backend, "Schönhage", || schonhage::mul(backend, big, big));
+    marked(backend, "Two NTTs", || ntt::mul(backend, big, small));
+    marked(backend, "Karatsuba", || {
+        karatsuba::mul(backend, small, small)
+    });
+    marked(backend, "Inversion in R/q", || big.invert(backend));
+    marked(backend, "Inversion in R/3", || small.invert(backend));
+    marked(backend, "Four hashes of a key", || {
+        internal::sha512x4(backend, 0, [&[0; Sntrup761::ENCAPSULATION_KEY_LEN]; 4])
+    });
+}
+
+fn marked<T>(backend: Backend, name: &str, operation: impl FnOnce() -> T) -> T {
+    println!("{backend}\t{name}");
+    trace_begins();
+    let result = black_box(operation());
+    trace_ends();
+    result
+}
+
+// Their bodies differ so that the compiler does not merge them.
+
+#[inline(never)]
+fn trace_begins() {
+    black_box(true);
+}
+
+#[inline(never)]
+fn trace_ends() {
+    black_box(false);
+}
