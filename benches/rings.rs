@@ -20,7 +20,8 @@ use crate::measure::{Work, medians, verdict};
 
 const ROUNDS: usize = 301;
 
-/// What "Optimizing polynomial convolution for NTRUEncrypt" gained over five levels of Karatsuba.
+/// What "Optimizing polynomial convolution for NTRUEncrypt" gained with AVX2, over five levels of
+/// Karatsuba without it.
 const PAPER_SPEED_UP: f64 = 2.23;
 
 const R3_DEFAULT: &str = "R/3: our default";
@@ -31,6 +32,7 @@ const RQ_NTT: &str = "R/q: big × small by two NTTs";
 const TOOM: &str = "NTRU743: Karatsuba, Toom-4, Toom-3";
 const PLAIN_TOOM: &str = "NTRU743: the same, schoolbook pieces";
 const FIVE_LEVELS: &str = "NTRU743: five levels of Karatsuba";
+const AS_IN_PAPER: &str = "NTRU743: the same, without AVX2";
 const NEWHOPE: &str = "NewHope: NTT";
 
 type Contender = (&'static str, Work);
@@ -70,14 +72,20 @@ fn race(backend: Backend) {
         R3_DEFAULT,
     );
     if backend != Backend::PORTABLE {
-        let verdicts = [speed_up >= PAPER_SPEED_UP, cost <= 1.0].map(verdict);
-        println!(
-            "Target: an NTRU743 speed-up of {PAPER_SPEED_UP} or more: {}",
-            verdicts[0]
+        let as_in_paper = ratio(
+            "NTRU743: speed-up over those without AVX2",
+            AS_IN_PAPER,
+            TOOM,
         );
+        for (baseline, speed_up) in [("without AVX2", as_in_paper), ("with AVX2", speed_up)] {
+            let verdict = verdict(speed_up >= PAPER_SPEED_UP);
+            println!(
+                "Target: {PAPER_SPEED_UP} times five levels of Karatsuba {baseline}: {verdict}"
+            );
+        }
         println!(
             "Target: NewHope no slower than our two NTTs: {}",
-            verdicts[1]
+            verdict(cost <= 1.0)
         );
     }
 }
@@ -105,18 +113,19 @@ fn ntru_prime(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 5] {
     ]
 }
 
-fn others(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 4] {
+fn others(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 5] {
     let [a, b] = random(ntru743::Q, rng).map(leak);
     let ab = &schoolbook::ntru743(a, b);
-    let by = |method| baseline(ab, move |out| ntru743::mul(backend, method, a, b, out));
+    let by = |backend, method| baseline(ab, move |out| ntru743::mul(backend, method, a, b, out));
 
     let [a, b] = random(newhope::Q, rng).map(leak);
     let ab = &schoolbook::newhope(a, b);
     let ntt = baseline(ab, move |out| newhope::mul(backend, a, b, out));
     [
-        (TOOM, by(Method::Toom)),
-        (PLAIN_TOOM, by(Method::ToomSchoolbook)),
-        (FIVE_LEVELS, by(Method::Karatsuba)),
+        (TOOM, by(backend, Method::Toom)),
+        (PLAIN_TOOM, by(backend, Method::ToomSchoolbook)),
+        (FIVE_LEVELS, by(backend, Method::Karatsuba)),
+        (AS_IN_PAPER, by(Backend::PORTABLE, Method::Karatsuba)),
         (NEWHOPE, ntt),
     ]
 }
