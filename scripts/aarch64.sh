@@ -18,7 +18,7 @@ use_target "$CARGO_BUILD_TARGET"
 # Unpacks Debian's Valgrind for Arm under the target directory, with a C library that has the
 # symbols that it needs. The system's list of architectures stays as it is.
 use_arm_valgrind() {
-    local root=$target_dir/debian-arm64 package
+    local root=${target_dir:?}/debian-arm64 package
     export QEMU_LD_PREFIX=$root VALGRIND_LIB=$root/usr/libexec/valgrind VALGRIND_LAUNCHER=$root/usr/bin/valgrind
     [[ -x $VALGRIND_LIB/memcheck-arm64-linux ]] && return
 
