@@ -77,7 +77,7 @@ pub fn transpose<S: Simd>(
 
 /// Runs `$body` with `$s` as AVX2 if that is `$backend`, and otherwise as the portable code.
 macro_rules! with_simd {
-    ($backend:expr, |$s:ident| $body:expr) => {
+    ($backend:expr, |$s:ident| $body:expr) => {{
         #[allow(unused_labels, reason = "only x86-64 has a choice")]
         'done: {
             #[cfg(target_arch = "x86_64")]
@@ -87,8 +87,8 @@ macro_rules! with_simd {
             }
             let ($s, _) = ($crate::simd::portable::Portable, $backend);
             $body;
-        }
-    };
+        };
+    }};
 }
 
 /// [`Simd::enter`], with the closure forced inline.
