@@ -17,10 +17,13 @@ step() {
     "$@"
 }
 
+# Installers take turns, since checks may run side by side.
+in_turn=(flock "$PWD/scripts/prepare.sh")
+
 apt_get() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
-    "${apt[@]}" "$@"
+    "${in_turn[@]}" "${apt[@]}" "$@"
 }
 
 # require COMMAND PACKAGE...: installs Debian's packages if COMMAND, or the file it names, is missing.
@@ -35,7 +38,7 @@ conda_forge() {
     local prefix=$target_dir/conda/$1 action=create
     command -v micromamba >/dev/null || fail "this needs micromamba, to install ${*:2}"
     [[ -d $prefix/conda-meta ]] && action=install
-    micromamba "$action" --quiet --yes --prefix "$prefix" --channel conda-forge "${@:2}" >&2 || return
+    "${in_turn[@]}" micromamba "$action" --quiet --yes --prefix "$prefix" --channel conda-forge "${@:2}" >&2 || return
     echo "$prefix"
 }
 
