@@ -37,7 +37,7 @@ fn kem(backend: Backend) {
 fn arithmetic(backend: Backend) {
     let small = &R3::<Ring761>::from_coefficients(&[1; Ring761::P]).unwrap();
     let big = &Rq::from(small);
-    marked(backend, "Product, as in the KEM", || big.mul(backend, big));
+    marked(backend, "Product in R/q", || big.mul(backend, big));
     marked(backend, "Schönhage", || schonhage::mul(backend, big, big));
     marked(backend, "Two NTTs", || ntt::mul(backend, big, small));
     marked(backend, "Karatsuba", || {
