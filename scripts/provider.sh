@@ -5,9 +5,14 @@
 crate=$PWD/crates/sntrup-openssl
 release=${target_dir:?}/release
 
-# The examples make Cargo pick the features of CI's release build, and so reuse it.
-cargo build --quiet --workspace --release --locked --lib \
-    --example https_server --example https_client --example tunnel
+cargo build --quiet --release --locked --package sntrup-openssl
+
+# Builds the examples that serve as the other end, and sets `examples` to their directory.
+build_examples() {
+    # The whole workspace, so that this reuses the build of the tests.
+    cargo build --quiet --workspace --locked --example https_server --example https_client --example tunnel
+    examples=$target_dir/debug/examples
+}
 
 work=$(mktemp --directory)
 trap 'stop_servers; rm -rf "$work"' EXIT
