@@ -1,6 +1,7 @@
 //! Every multiplier gives the schoolbook product.
 
 use proptest::prelude::*;
+use sntrup_arith::internal::{Multiplier, Spectrum};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 
 use crate::inputs::{check, extremes, polynomial};
@@ -9,6 +10,7 @@ use crate::oracle;
 for_each_ring!(
     in_r3,
     in_rq,
+    in_r3_as_in_the_kem,
     by_karatsuba,
     by_schonhage,
     by_ntt,
@@ -21,6 +23,18 @@ fn in_r3<R: Ring>() {
 
 fn in_rq<R: Ring>() {
     check_in_rq::<R>(|backend, a, b| a.mul(backend, b));
+}
+
+/// `R3::mul` takes another route on the portable back end, but the KEM does not.
+fn in_r3_as_in_the_kem<R: Ring>() {
+    check_in_r3::<R>(|backend, a, b| {
+        let (mut multiplier, mut spectrum) = (Multiplier::new(backend), Spectrum::ZERO);
+        let mut product = R3::zero();
+        multiplier.load(a);
+        spectrum.evaluate(backend, b);
+        multiplier.multiply(&spectrum, &mut product);
+        product
+    });
 }
 
 fn by_karatsuba<R: Ring>() {
