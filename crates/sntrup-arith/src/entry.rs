@@ -4,16 +4,17 @@
 //! compiled once, in this crate and at its optimisation level, and not in the caller's.
 
 use crate::Backend;
-use crate::backend::dispatch;
 use crate::codec::radix::{self, Radix};
-use crate::codec::{sort, trits};
-use crate::divstep::{mod3, modq};
-use crate::invertibility::{self, Series, Verdict};
-use crate::sha512x4;
+use crate::codec::trits;
+use crate::invert::divstep::{mod3, modq};
+use crate::invert::invertibility::{self, Series, Verdict};
+use crate::multiply::plan::{Evaluation, Plan};
+use crate::multiply::{self, evaluate};
+use crate::ring::trinomial::Reduction;
+use crate::sample::short as sort;
+use crate::sha512 as sha512x4;
 use crate::simd::Row;
-use crate::toom::plan::{Evaluation, Plan};
-use crate::toom::{self, evaluate};
-use crate::trinomial::Reduction;
+use crate::simd::backend::dispatch;
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`.
 macro_rules! entries {
@@ -30,7 +31,7 @@ entries! {
     window(plan: &Plan, table: &Evaluation, poly: &[Row], out: &mut [Row]) = evaluate::window;
     window_to_spectrum(window: &[Row], out: &mut [Row]) = evaluate::window_to_spectrum;
     multiply(plan: &Plan, operands: [&[Row]; 2], work: &mut [Row], by: Reduction, out: &mut [Row])
-        = toom::multiply;
+        = multiply::multiply;
 
     invert_mod_q(tables: (&Plan, &modq::Tables), input: &[Row], scratch: &mut [Row], out: &mut [Row])
         = modq::invert;

@@ -6,12 +6,12 @@
 
 use zeroize::Zeroize;
 
-pub use crate::declassify::{Fact, declassify};
-use crate::element::Element;
-use crate::invertibility::Verdict;
-use crate::ring::Rows;
-use crate::wipe::wipe;
-pub use crate::wipe::with_clean_stack;
+use crate::invert::invertibility::Verdict;
+use crate::ring::element::Element;
+use crate::ring::tables::Rows;
+pub use crate::secret::declassify::{Fact, declassify};
+use crate::secret::wipe::wipe;
+pub use crate::secret::wipe::with_clean_stack;
 use crate::{Backend, R3, Ring, Rq, entry};
 
 /// A polynomial that stays evaluated between products.

@@ -28,28 +28,22 @@ extern crate std;
 #[macro_use]
 mod loops;
 
-mod backend;
 mod codec;
-mod declassify;
-mod divstep;
-mod element;
 mod entry;
 #[doc(hidden)]
 pub mod internal;
-mod invertibility;
-pub mod karatsuba;
-mod modulus;
-pub mod ntt;
+mod invert;
+mod multiply;
+mod paper;
 #[cfg(test)]
 mod proof;
 mod ring;
-pub mod schonhage;
-mod sha512x4;
+mod sample;
+mod secret;
+mod sha512;
 mod simd;
-mod toom;
-mod trinomial;
-mod wipe;
 
-pub use backend::Backend;
-pub use element::{Error, R3, Rq};
-pub use ring::{Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
+pub use paper::{karatsuba, ntt, schonhage};
+pub use ring::element::{Error, R3, Rq};
+pub use ring::tables::{Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
+pub use simd::backend::Backend;

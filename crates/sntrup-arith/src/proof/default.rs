@@ -1,13 +1,13 @@
 //! The kernels that the KEM uses.
 
 use super::{RINGS, assert_canonical, dirty, every};
-use crate::divstep::modq;
-use crate::invertibility::count_digits;
-use crate::ring::Tables;
+use crate::invert::divstep::modq;
+use crate::invert::invertibility::count_digits;
+use crate::multiply::plan::{Plan, cosets_for};
+use crate::multiply::{self, evaluate};
+use crate::ring::tables::Tables;
+use crate::ring::trinomial::Reduction;
 use crate::simd::{Interval, Range};
-use crate::toom::plan::{Plan, cosets_for};
-use crate::toom::{self, evaluate};
-use crate::trinomial::Reduction;
 
 fn prove_products(plan: &Plan) {
     let (p, half) = (plan.p, plan.modulus.q / 2);
@@ -21,7 +21,7 @@ fn prove_products(plan: &Plan) {
         for spectrum in [&spectrum, &saved] {
             let (mut work, mut out) = (dirty(points), dirty(p.div_ceil(16)));
             work.push([0.into(); 16]);
-            toom::multiply(Interval, plan, [&window, spectrum], &mut work, by, &mut out);
+            multiply::multiply(Interval, plan, [&window, spectrum], &mut work, by, &mut out);
             assert_canonical(&out, p, limit);
         }
     }

@@ -10,7 +10,7 @@ mod primitives;
 use std::vec;
 use std::vec::Vec;
 
-use crate::ring::{Layout, Tables};
+use crate::ring::tables::{Layout, Tables};
 use crate::simd::{Range, Row};
 use crate::{Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
 

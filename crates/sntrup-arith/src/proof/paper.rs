@@ -1,7 +1,7 @@
 //! The [`schonhage`] and [`ntt`] kernels. The proof of the byte kernels is beside them.
 
 use super::{assert_canonical, dirty, every, parameters};
-use crate::modulus::Modulus;
+use crate::ring::modulus::Modulus;
 use crate::simd::{Interval, Lanes, Modulo, Range, Row};
 use crate::{ntt, schonhage};
 

@@ -5,8 +5,8 @@ use std::vec::Vec;
 
 use super::parameters;
 use crate::Backend;
-use crate::backend::dispatch;
-use crate::modulus::Modulus;
+use crate::ring::modulus::Modulus;
+use crate::simd::backend::dispatch;
 use crate::simd::{Factor, Interval, Lanes, Longs, Modulo, Range, Row, Words};
 
 /// Second operands: the limits, the kernels' constants, and values with both bytes in use.

@@ -122,7 +122,7 @@ mod tests {
 
     use super::*;
     use crate::Backend;
-    use crate::backend::dispatch;
+    use crate::simd::backend::dispatch;
 
     /// The results of every operation, on inputs that between them put each byte in each place.
     fn results<S: Bytes>(s: S) -> Vec<ByteRow<S::Byte>> {

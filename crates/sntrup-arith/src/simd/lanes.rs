@@ -1,7 +1,7 @@
 //! Sixteen signed lanes of 16 bits, and arithmetic modulo an odd prime on them.
 
 use super::{Row, Token};
-use crate::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle};
 
 /// A vector of sixteen 16-bit lanes.
 ///

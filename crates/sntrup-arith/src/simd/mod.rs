@@ -11,6 +11,7 @@
 // Kernel and firmware targets turn the vector registers off.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+pub(crate) mod backend;
 #[cfg(test)]
 mod byte_interval;
 mod bytes;

@@ -16,7 +16,7 @@ mod tests {
 
     use super::*;
     use crate::Backend;
-    use crate::backend::dispatch;
+    use crate::simd::backend::dispatch;
     use crate::simd::{Interval, Row};
 
     impl Shuffle for Interval {

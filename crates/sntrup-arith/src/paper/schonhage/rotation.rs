@@ -7,7 +7,7 @@
 //! A butterfly takes a residue modulo `y²ᵏ − w²` to those modulo `yᵏ − w` and `yᵏ + w`. Each layer
 //! at most doubles the lanes, and `8·(q − 1)/2 < 2¹⁵`, so three layers fit between reductions.
 
-use crate::modulus::Modulus;
+use crate::ring::modulus::Modulus;
 use crate::simd::{Modulo, Row, Shuffle, pass};
 
 /// Whose roots a transform evaluates at.

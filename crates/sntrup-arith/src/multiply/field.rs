@@ -1,7 +1,7 @@
 //! The steps that evaluation and interpolation share.
 
 use super::plan::{Plan, Weights};
-use crate::modulus::Twiddle;
+use crate::ring::modulus::Twiddle;
 use crate::simd::{Factor, Lanes, Modulo, Row};
 
 /// A plan's constants, in registers.

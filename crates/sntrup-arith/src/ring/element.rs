@@ -6,10 +6,10 @@ use core::hint::black_box;
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use crate::internal::{self, Multiplier, Spectrum};
-use crate::ring::{Ring, Rows};
+use crate::ring::tables::{Ring, Rows};
+use crate::ring::trinomial::Reduction;
+use crate::secret::wipe::{wipe, with_clean_stack};
 use crate::simd::Row;
-use crate::trinomial::Reduction;
-use crate::wipe::{wipe, with_clean_stack};
 use crate::{Backend, karatsuba};
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.

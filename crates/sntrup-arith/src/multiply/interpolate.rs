@@ -3,7 +3,7 @@
 use super::field::{Field, Symmetric};
 use super::plan::{Interpolation, Plan};
 use super::with_pairs;
-use crate::modulus::Twiddle;
+use crate::ring::modulus::Twiddle;
 use crate::simd::{Lanes, Row, pass};
 
 /// Recovers the first `pieces` pieces of a polynomial, times 2¹⁶, from its settled spectrum.

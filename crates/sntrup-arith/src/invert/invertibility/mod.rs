@@ -13,7 +13,7 @@ pub(crate) mod factors;
 #[cfg(test)]
 mod tests;
 
-use crate::declassify::{Fact, declassify};
+use crate::secret::declassify::{Fact, declassify};
 use crate::simd::{Lanes, Row, pass};
 
 /// Digits computed in one group: sixteen lanes, with two digits packed in each.

@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 use zeroize::{optimization_barrier, zeroize_stack};
 
 use crate::Backend;
-use crate::backend::dispatch;
+use crate::simd::backend::dispatch;
 use crate::simd::{Row, Token, pass};
 
 /// Zeroes rows with wide stores that the optimiser may not remove.

@@ -46,11 +46,11 @@ mod nussbaumer;
 mod rotation;
 
 use self::rotation::Roots;
-use crate::backend::dispatch;
-use crate::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle};
+use crate::ring::trinomial::{Reduction, reduce_product};
+use crate::secret::wipe::with_clean_stack;
+use crate::simd::backend::dispatch;
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::trinomial::{Reduction, reduce_product};
-use crate::wipe::with_clean_stack;
 use crate::{Backend, Ring, Rq};
 
 /// The largest `n + m`.

@@ -91,14 +91,14 @@ macro_rules! dispatch {
     ($backend:expr, |$s:ident| $body:expr) => {
         match $backend.0 {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::backend::Kind::Avx2($s) => $body,
+            $crate::simd::backend::Kind::Avx2($s) => $body,
             #[cfg(all(
                 target_arch = "aarch64",
                 target_feature = "neon",
                 target_endian = "little"
             ))]
-            $crate::backend::Kind::Neon($s) => $body,
-            $crate::backend::Kind::Portable($s) => $body,
+            $crate::simd::backend::Kind::Neon($s) => $body,
+            $crate::simd::backend::Kind::Portable($s) => $body,
         }
     };
 }

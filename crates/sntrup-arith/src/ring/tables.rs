@@ -3,11 +3,11 @@
 use core::fmt::Debug;
 
 use crate::codec::radix::Radix;
-use crate::codec::sort;
-use crate::divstep::{mod3, modq};
-use crate::invertibility::{Series, factors, series_len};
+use crate::invert::divstep::{mod3, modq};
+use crate::invert::invertibility::{Series, factors, series_len};
+use crate::multiply::plan::{Plan, cosets_for};
+use crate::sample::short as sort;
 use crate::simd::{Aligned, Row};
-use crate::toom::plan::{Plan, cosets_for};
 use crate::{Backend, entry};
 
 /// The degree and modulus of one parameter set.

@@ -40,10 +40,10 @@ mod good;
 mod transform;
 
 use self::transform::Prime;
-use crate::backend::dispatch;
-use crate::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle};
+use crate::secret::wipe::with_clean_stack;
+use crate::simd::backend::dispatch;
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::wipe::with_clean_stack;
 use crate::{Backend, R3, Ring, Rq};
 
 static FIRST: Prime = Prime::new(7681);

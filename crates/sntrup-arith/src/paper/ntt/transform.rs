@@ -7,7 +7,7 @@
 //! Bounds are for the larger prime. A centred lane is at most 5376 in size, and multiplying `a` by
 //! a twiddle factor gives at most `5377 + |a|/12`.
 
-use crate::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle};
 use crate::simd::{Factor, Lanes, Modulo, Row, pass};
 
 /// A polynomial of `512K` coefficients.

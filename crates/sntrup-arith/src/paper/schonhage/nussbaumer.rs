@@ -5,7 +5,7 @@
 
 use super::Piece;
 use super::rotation::{Roots, join_node, split_node, times_power_of_x};
-use crate::modulus::Modulus;
+use crate::ring::modulus::Modulus;
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
 
 /// Products come out multiplied by two to this power: 16 from the transform, and 2⁻¹⁶ from

@@ -4,7 +4,7 @@
 //! down the columns: word `i` ends in lane `⌊i / 8B⌋` of vector `i mod 8B`. Most comparisons are
 //! then between whole vectors, and only the last three bitonic merges cross lanes.
 
-use super::trits::clear_unused_bits;
+use crate::codec::trits::clear_unused_bits;
 use crate::simd::{Aligned, Words, pass};
 
 type Block<const B: usize> = [[u32; 8]; B];

@@ -1,6 +1,6 @@
 //! Reduction of a full product modulo `x^p − x − 1`.
 
-use crate::modulus::Modulus;
+use crate::ring::modulus::Modulus;
 use crate::simd::{Lanes, Modulo, Row, pass};
 
 /// What a product's centred coefficients are reduced by.

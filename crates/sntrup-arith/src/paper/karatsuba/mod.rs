@@ -47,9 +47,9 @@ mod five_way;
 mod two_way;
 
 use self::digits::{add, carve};
-use crate::backend::dispatch;
+use crate::secret::wipe::with_clean_stack;
+use crate::simd::backend::dispatch;
 use crate::simd::{Aligned, Bytes, Row, pass};
-use crate::wipe::with_clean_stack;
 use crate::{Backend, R3, Ring, Ring761, Ring1277};
 
 /// Clearing the scratch space is a fair part of the cost, so the two smallest rings get less.

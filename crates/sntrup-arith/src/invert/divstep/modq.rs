@@ -5,11 +5,11 @@
 //! coefficients of `f` and `g`, and applies its matrix point by point.
 
 use super::jump::{self, Column, Control, jump};
+use crate::multiply::field::Field;
+use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
+use crate::multiply::pointwise::{TimesX, matrix_product};
+use crate::multiply::{evaluate, interpolate};
 use crate::simd::{Aligned, Factor, Lanes, Row, pass};
-use crate::toom::field::Field;
-use crate::toom::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
-use crate::toom::pointwise::{TimesX, matrix_product};
-use crate::toom::{evaluate, interpolate};
 
 /// The constants that inversion needs beyond the multiplier's.
 pub(crate) struct Tables {

@@ -6,10 +6,10 @@
 //! The top row of a matrix is divisible by `x` and is stored divided by it. Every entry of the
 //! matrix of `n` steps then has at most `n` coefficients.
 
+use crate::multiply::field::Field;
+use crate::multiply::plan::Plan;
+use crate::multiply::pointwise::{TimesX, matrix_product};
 use crate::simd::{Factor, Lanes, Row, pass};
-use crate::toom::field::Field;
-use crate::toom::plan::Plan;
-use crate::toom::pointwise::{TimesX, matrix_product};
 
 /// Rows in each entry of a jump's matrix. Longer jumps spend more here and less in the caller.
 pub(super) const ROWS: usize = 8;

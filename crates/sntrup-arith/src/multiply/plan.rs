@@ -1,6 +1,6 @@
 //! The points and weights of the multiplier, derived at compile time.
 
-use crate::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle};
 
 /// Coefficients in a piece: six rows.
 pub(crate) const PIECE: usize = 96;

@@ -33,8 +33,8 @@ pub(crate) mod interpolate;
 pub(crate) mod plan;
 pub(crate) mod pointwise;
 
+use crate::ring::trinomial::{Reduction, reduce_product};
 use crate::simd::{Lanes, Row};
-use crate::trinomial::{Reduction, reduce_product};
 use plan::Plan;
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
@@ -47,7 +47,7 @@ macro_rules! with_pairs {
             4 => $kernel::<_, 4> $arguments,
             5 => $kernel::<_, 5> $arguments,
             6 => $kernel::<_, 6> $arguments,
-            _ => $kernel::<_, { $crate::toom::plan::MAX_PAIRS }> $arguments,
+            _ => $kernel::<_, { $crate::multiply::plan::MAX_PAIRS }> $arguments,
         }
     };
 }

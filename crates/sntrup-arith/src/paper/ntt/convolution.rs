@@ -2,8 +2,8 @@
 
 use super::good;
 use super::transform::{self, Prime};
+use crate::ring::trinomial::{Reduction, reduce_product};
 use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::trinomial::{Reduction, reduce_product};
 
 /// Sixteen blocks, or after transposition sixteen polynomials of `K` coefficients in each lane.
 type Group<L, const K: usize> = [[Row<L>; K]; 16];

@@ -1,0 +1,3 @@
+//! Polynomials from random bytes.
+
+pub(crate) mod short;
