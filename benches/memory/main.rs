@@ -1,9 +1,21 @@
-//! Heap, stack and growth, each beside its target.
+//! Heap, growth and stack.
 //!
 //! ```text
 //! cargo bench --bench memory              # the report
 //! cargo bench --bench memory -- --figure  # draws docs/batch.svg instead
 //! ```
+
+/// An array of what a generic function returns for each parameter set.
+macro_rules! for_each_set {
+    ($function:ident($($argument:expr),*)) => {[
+        $function::<sntrup_kem::Sntrup653>($($argument),*),
+        $function::<sntrup_kem::Sntrup761>($($argument),*),
+        $function::<sntrup_kem::Sntrup857>($($argument),*),
+        $function::<sntrup_kem::Sntrup953>($($argument),*),
+        $function::<sntrup_kem::Sntrup1013>($($argument),*),
+        $function::<sntrup_kem::Sntrup1277>($($argument),*),
+    ]};
+}
 
 #[path = "../measure/mod.rs"]
 mod measure;
@@ -17,31 +29,14 @@ use std::env;
 use std::error::Error;
 use std::io;
 
-use chacha20::ChaCha12Rng;
-use rand_core::SeedableRng;
-use sntrup_kem::kem::KeyExport;
-use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
-use sntrup_kem::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
+use sntrup_kem::{Backend, ParameterSet, Sntrup761};
 
 use crate::measure::verdict;
 
 const KIB: usize = 1024;
 const HEAP_TARGET: usize = 1024 * KIB;
-const STACK_TARGET: usize = 128 * KIB;
 /// How far the time per key may seem to rise through noise alone.
 const NOISE: f64 = 1.05;
-
-/// An array of what a generic function returns for each parameter set.
-macro_rules! for_each_set {
-    ($function:ident($($argument:expr),*)) => {[
-        $function::<Sntrup653>($($argument),*),
-        $function::<Sntrup761>($($argument),*),
-        $function::<Sntrup857>($($argument),*),
-        $function::<Sntrup953>($($argument),*),
-        $function::<Sntrup1013>($($argument),*),
-        $function::<Sntrup1277>($($argument),*),
-    ]};
-}
 
 fn main() -> Result<(), Box<dyn Error>> {
     if env::args().any(|argument| argument == "--figure") {
@@ -56,7 +51,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     report_heap();
     report_growth();
-    report_stack();
+    if let Err(error) = stack::report() {
+        println!("stack not measured: {error}");
+    }
     Ok(())
 }
 
@@ -107,59 +104,6 @@ fn report_growth() {
     );
     let bounded = scratch.iter().all(|&bytes| bytes <= scratch[0]);
     println!("scratch does not grow: {}\n", verdict(bounded));
-}
-
-fn report_stack() {
-    println!("Stack depth in KiB, with the result and the wiping of the stack");
-    println!(
-        "{:<22}{}",
-        "",
-        OPERATIONS.map(|name| format!("{name:>13}")).concat()
-    );
-    let rows = Backend::available().flat_map(|backend| for_each_set!(stack_row(backend)));
-    match rows.collect::<io::Result<Vec<_>>>() {
-        Ok(depths) => {
-            let fits = depths
-                .as_flattened()
-                .iter()
-                .all(|&depth| depth <= STACK_TARGET);
-            println!(
-                "every operation fits {} KiB: {}",
-                kib(STACK_TARGET),
-                verdict(fits)
-            );
-        }
-        Err(error) => println!("not measured: {error}"),
-    }
-}
-
-const OPERATIONS: [&str; 6] = [
-    "key",
-    "batch of 200",
-    "parse public",
-    "parse secret",
-    "encapsulate",
-    "decapsulate",
-];
-
-/// Prints and returns the depth of each of [`OPERATIONS`].
-fn stack_row<P: ParameterSet>(backend: Backend) -> io::Result<[usize; 6]> {
-    let rng = &mut ChaCha12Rng::seed_from_u64(0);
-    let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
-    let (sk, ek) = (dk.to_bytes(), dk.encapsulation_key());
-    let (ct, _) = ek.encapsulate_secret(rng).unwrap();
-
-    let depths = [
-        stack::depth(|| DecapsulationKey::<P>::try_from_rng_on(backend, rng))?,
-        stack::depth(|| sntrup_batch::generate_on::<P>(backend, 200, rng))?,
-        stack::depth(|| EncapsulationKey::<P>::from_bytes_on(backend, ek.as_bytes()))?,
-        stack::depth(|| DecapsulationKey::<P>::from_bytes_on(backend, &sk))?,
-        stack::depth(|| ek.encapsulate_secret_on(backend, rng))?,
-        stack::depth(|| dk.decapsulate_secret_on(backend, &ct))?,
-    ];
-    let cells = depths.map(|depth| format!("{:>13}", kib(depth))).concat();
-    println!("{:<12}{backend:<10}{cells}", P::NAME);
-    Ok(depths)
 }
 
 fn kib(bytes: usize) -> usize {

@@ -1,44 +1,106 @@
-//! Stack depth, found by painting the stack and seeing how much paint an operation disturbs.
+//! Stack depth, found by painting a fibre's stack and seeing how much paint a call disturbs.
 
-use std::fs::File;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::hint::black_box;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::process::Command;
+use std::{env, io};
 
-const PAINT: u8 = 0xA5;
-/// More than any operation uses, and less than a main thread has.
-const PAINTED: usize = 768 << 10;
+use chacha20::ChaCha12Rng;
+use rand_core::SeedableRng;
+use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
+use rustls_sntrup::{X25519_SNTRUP761, X25519_SNTRUP857};
+use sntrup_arith::internal::Toom;
+use sntrup_batch::internal::generate_on;
+use sntrup_fibre::Fibre;
+use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
+use sntrup_kem::kem::KeyExport;
+use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
 
-/// Rust may not read a dead stack frame, but Linux will read it for us.
-const MEMORY: &str = "/proc/self/mem";
+/// The bytes of stack that `operation` writes to, with its result, to within a few words.
+pub fn depth<T>(mut operation: impl FnMut() -> T) -> io::Result<usize> {
+    let mut fibre = Fibre::new(1 << 20)?;
+    fibre.run(&mut || _ = black_box(&operation()));
+    Ok(fibre.depth())
+}
 
-/// The bytes of stack that `operation` writes to, to within a few words.
-pub fn depth<T>(operation: impl FnOnce() -> T) -> io::Result<usize> {
-    let mut memory =
-        File::open(MEMORY).map_err(|error| io::Error::other(format!("{MEMORY}: {error}")))?;
-    let mut copy = vec![0; PAINTED];
-
-    let lowest = paint();
-    run(operation);
-    memory.seek(SeekFrom::Start(lowest as u64))?;
-    memory.read_exact(&mut copy)?;
-
-    match copy.iter().take_while(|&&byte| byte == PAINT).count() {
-        0 => Err(io::Error::other(
-            "the operation went below the painted stack",
-        )),
-        untouched => Ok(PAINTED - untouched),
+pub fn report() -> io::Result<()> {
+    println!(
+        "Stack in KiB, with the result and the sweep, on {}",
+        Backend::detect()
+    );
+    println!("{:<36}{:>8}{:>12}", "", "used", "documented");
+    let pure = [
+        SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
+    ];
+    let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
+    for case in sntrup_stack::cases(groups, &build_provider()?) {
+        println!(
+            "{:<36}{:>8.1}{:>12}",
+            case.name,
+            kib(depth(case.run)?),
+            case.limit
+        );
     }
+
+    println!(
+        "\n{:<22}{}",
+        "",
+        OPERATIONS.map(|name| format!("{name:>14}")).concat()
+    );
+    Backend::available()
+        .flat_map(|backend| for_each_set!(row(backend)))
+        .collect()
 }
 
-/// Paints the stack below the caller, and returns the lowest address painted.
-#[inline(never)]
-fn paint() -> usize {
-    let mut area = [PAINT; PAINTED];
-    black_box(&mut area).as_ptr().expose_provenance()
+/// Builds the provider's module beside this benchmark, and returns its path.
+fn build_provider() -> io::Result<std::path::PathBuf> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([
+        "build",
+        "--quiet",
+        "--release",
+        "--package",
+        "sntrup-openssl",
+    ]);
+    if !cargo.status()?.success() {
+        return Err(io::Error::other("the provider did not build"));
+    }
+    Ok(env::current_exe()?.with_file_name(format!("{DLL_PREFIX}sntrup_openssl{DLL_SUFFIX}")))
 }
 
-/// Starts at the same depth as [`paint`].
-#[inline(never)]
-fn run<T>(operation: impl FnOnce() -> T) {
-    black_box(&operation());
+const OPERATIONS: [&str; 8] = [
+    "key",
+    "batch",
+    "parse public",
+    "parse secret",
+    "encapsulate",
+    "from bytes",
+    "decapsulate",
+    "from bytes",
+];
+
+/// Prints the depth of each of [`OPERATIONS`].
+fn row<P: ParameterSet>(backend: Backend) -> io::Result<()> {
+    let rng = &mut ChaCha12Rng::seed_from_u64(0);
+    let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
+    let (sk, ek) = (dk.to_bytes(), dk.encapsulation_key());
+    let (ct, _) = ek.encapsulate_secret(rng).unwrap();
+
+    let depths = [
+        depth(|| DecapsulationKey::<P>::try_from_rng_on(backend, rng))?,
+        depth(|| generate_on::<P, Toom>(backend, 200, rng))?,
+        depth(|| EncapsulationKey::<P>::from_bytes_on(backend, ek.as_bytes()))?,
+        depth(|| DecapsulationKey::<P>::from_bytes_on(backend, &sk))?,
+        depth(|| ek.encapsulate_secret_on(backend, rng))?,
+        depth(|| encapsulate_on::<P, Toom>(backend, ek.as_bytes(), rng))?,
+        depth(|| dk.decapsulate_secret_on(backend, &ct))?,
+        depth(|| decapsulate_on::<P, Toom>(backend, &sk, &ct))?,
+    ];
+    let cells = depths.map(|depth| format!("{:>14.1}", kib(depth))).concat();
+    println!("{:<12}{backend:<10}{cells}", P::NAME);
+    Ok(())
+}
+
+fn kib(bytes: usize) -> f64 {
+    bytes as f64 / 1024.
 }

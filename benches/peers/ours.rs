@@ -2,6 +2,8 @@
 
 use std::marker::PhantomData;
 
+use sntrup_arith::internal::Toom;
+use sntrup_batch::internal::generate_on;
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
 
@@ -29,7 +31,7 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     }
 
     fn generate_batch(self, rng: &mut Generator) -> Vec<Self::KeyPair> {
-        sntrup_batch::generate_on(self.0, BATCH, rng.for_call()).unwrap()
+        generate_on::<P, Toom>(self.0, BATCH, rng.for_call()).unwrap()
     }
 
     fn secret_key(pair: &Self::KeyPair) -> &Self::SecretKey {

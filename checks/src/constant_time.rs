@@ -1,16 +1,21 @@
 //! Every operation on secrets, for Memcheck to watch.
 
 use std::convert::Infallible;
+use std::fmt;
 
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
-use sntrup_arith::internal::Fact;
+use serde::de::value::{self, BytesDeserializer, StrDeserializer};
+use serde::{Deserialize, Serialize};
+use sntrup_arith::internal::{Fact, Multiplier, Paper, Toom};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
-use sntrup_kem::kem::KeyExport;
+use sntrup_batch::internal::generate_on;
+use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
+use sntrup_kem::kem::{Key, KeyExport};
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
 use crate::baselines;
-use crate::valgrind::{declassified, is_secret, mark_public, mark_secret};
+use crate::valgrind::{declassified, errors, is_secret, mark_public, mark_secret};
 
 /// A generator whose output is secret.
 struct SecretRng {
@@ -54,10 +59,12 @@ impl TryCryptoRng for SecretRng {}
 pub fn run() {
     for backend in Backend::available() {
         each_set!(check_kem(backend));
-        each_set!(check_multipliers(backend));
+        each_set!(check_both_multipliers(backend));
+        each_set!(check_polynomials(backend));
         check_baselines(backend);
         println!("{backend}: ran all six sets");
     }
+    each_set!(check_key_traits());
 }
 
 fn check_kem<P: ParameterSet>(backend: Backend) {
@@ -65,11 +72,11 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
     rng.zero_next = true;
     let lone = DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap();
     // Five keys take both the four-lane hash and the plain one.
-    let batch = sntrup_batch::generate_on::<P>(backend, 5, rng).unwrap();
+    let batch = generate_on::<P, Toom>(backend, 5, rng).unwrap();
     assert_eq!(declassified(), [Fact::Invertibility]);
 
     for generated in [&lone, &batch[3]] {
-        let imported = import(backend, generated);
+        let imported = DecapsulationKey::<P>::from_bytes_on(backend, &export(generated)).unwrap();
         assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
 
         let public = imported.encapsulation_key().as_bytes();
@@ -85,21 +92,39 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
             if let Some(index) = damaged {
                 ciphertext[index] ^= 0x55;
             }
-            let mut received = imported
+            let received = imported
                 .decapsulate_secret_on(backend, &ciphertext)
                 .unwrap();
             assert!(is_secret(received.as_bytes()));
-            let mut accepted = received == sent;
-            mark_public(&mut accepted);
-            mark_public(&mut received);
-            assert_eq!(accepted, damaged.is_none());
+            assert_eq!(reveal_equality(&received, &sent), damaged.is_none());
         }
         assert_eq!(declassified(), []);
     }
 }
 
-/// Exports and imports a key. Its public key and that key's hash become public on the way.
-fn import<P: ParameterSet>(backend: Backend, key: &DecapsulationKey<P>) -> DecapsulationKey<P> {
+fn check_both_multipliers<P: ParameterSet>(backend: Backend) {
+    check_from_bytes::<P, Toom>(backend);
+    check_from_bytes::<P, Paper>(backend);
+}
+
+fn check_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(backend: Backend) {
+    let rng = &mut SecretRng::new();
+    let sk = export(&generate_on::<P, M>(backend, 2, rng).unwrap()[0]);
+    assert_eq!(declassified(), [Fact::Invertibility]);
+
+    let pk = &sk[2 * P::Ring::P.div_ceil(4)..][..P::ENCAPSULATION_KEY_LEN];
+    let (mut ciphertext, sent) = encapsulate_on::<P, M>(backend, pk, rng).unwrap();
+    mark_public(&mut ciphertext);
+    for is_valid in [true, false] {
+        let received = decapsulate_on::<P, M>(backend, &sk, &ciphertext).unwrap();
+        assert_eq!(reveal_equality(&received, &sent), is_valid);
+        assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
+        ciphertext[0] ^= 0x55;
+    }
+}
+
+/// Exports a key. Its public key and that key's hash become public on the way.
+fn export<P: ParameterSet>(key: &DecapsulationKey<P>) -> Key<DecapsulationKey<P>> {
     let mut bytes = key.to_bytes();
     let packed = P::Ring::P.div_ceil(4);
     let (f_and_v, rest) = bytes.split_at_mut(2 * packed);
@@ -111,23 +136,79 @@ fn import<P: ParameterSet>(backend: Backend, key: &DecapsulationKey<P>) -> Decap
     }
     mark_public(public);
     mark_public(hash);
-    DecapsulationKey::from_bytes_on(backend, &bytes).unwrap()
+    bytes
 }
 
-fn check_multipliers<P: ParameterSet>(backend: Backend) {
-    let ones = vec![1; P::Ring::P];
-    let mut small = R3::<P::Ring>::from_coefficients(&ones).unwrap();
-    mark_secret(&mut small);
-    let big = Rq::from(&small);
+/// Whether `a == b`, which must depend on a secret until it is told here.
+fn reveal_equality<T: PartialEq>(a: &T, b: &T) -> bool {
+    let mut equal = [u8::from(a == b)];
+    assert!(is_secret(&equal));
+    mark_public(&mut equal);
+    equal == [1]
+}
+
+/// Comparing, cloning, and `serde`, but for reading hexadecimal.
+fn check_key_traits<P: ParameterSet>() {
+    let keys = sntrup_batch::generate::<P>(2, &mut SecretRng::new()).unwrap();
+    assert!(!reveal_equality(&keys[0], &keys[1]));
+    assert!(reveal_equality(&keys[0], &keys[0].clone()));
+
+    let bytes = export(&keys[0]);
+    let key = DecapsulationKey::<P>::deserialize(BytesDeserializer::<value::Error>::new(&bytes));
+    let digits = fmt::from_fn(|f| key.as_ref().unwrap().serialize(f)).to_string();
+    assert!(is_secret(digits.as_bytes()));
+}
+
+/// Reading a key's hexadecimal. The decoder branches once, on whether all of it was hexadecimal,
+/// which the caller is told. No hook can reach that branch, so Memcheck's reports are counted.
+pub fn hexadecimal() {
+    fn check<P: ParameterSet>() {
+        let bytes = export(&DecapsulationKey::<P>::try_from_rng(&mut SecretRng::new()).unwrap());
+        let key = DecapsulationKey::<P>::from_bytes(&bytes).unwrap();
+        let digits = fmt::from_fn(|f| key.serialize(f)).to_string();
+        assert!(is_secret(digits.as_bytes()));
+
+        let before = errors();
+        let read =
+            DecapsulationKey::<P>::deserialize(StrDeserializer::<value::Error>::new(&digits));
+        assert!(reveal_equality(&key, &read.unwrap()));
+        assert_eq!(errors() - before, 1, "{}", P::NAME);
+    }
+    each_set!(check());
+    assert_eq!(errors(), 6);
+}
+
+/// The public calls of `sntrup-arith`.
+fn check_polynomials<P: ParameterSet>(backend: Backend) {
+    let mut ones = vec![1; P::Ring::P];
+    mark_secret(&mut ones[..]);
+    let small = R3::<P::Ring>::from_coefficients(&ones).unwrap();
+    let big = Rq::<P::Ring>::from_coefficients(&ones).unwrap();
+    assert_eq!(declassified(), [Fact::KeyDigits]);
+
     let secret = |lanes: &[i16]| assert!(is_secret(&lanes[0].to_le_bytes()));
     secret(karatsuba::mul(backend, &small, &small).coefficients());
     secret(schonhage::mul(backend, &big, &big).coefficients());
     secret(ntt::mul(backend, &big, &small).coefficients());
     secret(ntt::mul_small(backend, &small, &small).coefficients());
+    assert!(reveal_equality(&big, &Rq::from(&small)));
+    assert!(!reveal_equality(
+        &big,
+        &big.mul(backend, &big.invert(backend))
+    ));
+    assert!(!reveal_equality(&small, &small.mul(backend, &small)));
+    assert_eq!(declassified(), []);
+
+    assert_eq!(
+        small.invert(backend).is_some(),
+        small.is_invertible(backend)
+    );
+    assert_eq!(declassified(), [Fact::Invertibility]);
 }
 
 fn check_baselines(backend: Backend) {
     let mut small = R3::from_coefficients(&[1; 761]).unwrap();
+    assert_eq!(declassified(), [Fact::KeyDigits]);
     mark_secret(&mut small);
     for (name, multiply) in baselines::PRODUCTS {
         let mut product = [0; _];

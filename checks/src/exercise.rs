@@ -5,7 +5,9 @@ use std::thread;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
+use sntrup_arith::internal::Toom;
 use sntrup_batch::Pool;
+use sntrup_batch::internal::generate_on;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, KeyExport};
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
 
@@ -43,7 +45,7 @@ fn exercise<P: ParameterSet>(backend: Backend, digest: &mut DefaultHasher) {
     alone(|| digest.write(&P::generate_keypair_from_rng(rng).0.to_bytes()));
     alone(|| assert!(Pool::<P>::new().take().is_ok()));
 
-    let keys = alone(|| sntrup_batch::generate_on::<P>(backend, 5, rng).unwrap());
+    let keys = alone(|| generate_on::<P, Toom>(backend, 5, rng).unwrap());
     let key = &keys[4];
     alone(|| {
         let imported = DecapsulationKey::<P>::from_bytes_on(backend, &key.to_bytes());

@@ -14,7 +14,6 @@ macro_rules! each_set {
 
 mod baselines;
 mod constant_time;
-mod dead_memory;
 mod exercise;
 mod marked;
 mod planted;
@@ -23,17 +22,18 @@ mod wiping;
 
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: sntrup-checks constant-time | planted-branch | planted-address \
-                     | wiping | sweep-depth | exercise STACK_KIB | marked";
+const USAGE: &str = "usage: sntrup-checks constant-time | hexadecimal | planted-branch \
+                     | planted-address | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["constant-time"] => constant_time::run(),
+        ["hexadecimal"] => constant_time::hexadecimal(),
         ["planted-branch"] => planted::branch(constant_time::shared_byte()),
         ["planted-address"] => planted::address(constant_time::shared_byte()),
-        ["wiping"] => wiping::run(wiping::Claim::NothingLeft),
-        ["sweep-depth"] => wiping::run(wiping::Claim::SweepIsDeepest),
+        ["wiping"] => wiping::run(),
+        ["wiping-unoptimised"] => wiping::unoptimised::run(),
         ["exercise", kib] => exercise::run(kib.parse().expect(USAGE)),
         ["marked"] => marked::run(),
         _ => {

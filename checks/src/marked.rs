@@ -4,8 +4,11 @@ use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
-use sntrup_arith::{R3, Ring, Ring761, Rq, internal, karatsuba, ntt, schonhage};
-use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
+use sntrup_arith::internal::{Toom, sha512x4};
+use sntrup_arith::{R3, Ring, Ring761, Rq, karatsuba, ntt, schonhage};
+use sntrup_batch::internal::generate_on;
+use sntrup_kem::internal::encapsulate_on;
+use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, Sntrup761};
 
 /// Prints the back end and the name of each operation, in the order of the marks.
 pub fn run() {
@@ -18,15 +21,14 @@ pub fn run() {
 fn kem(backend: Backend) {
     let rng = &mut ChaCha12Rng::from_seed([3; 32]);
     let keys = marked(backend, "32 keys in a batch", || {
-        sntrup_batch::generate_on::<Sntrup761>(backend, 32, rng).unwrap()
+        generate_on::<Sntrup761, Toom>(backend, 32, rng).unwrap()
     });
     marked(backend, "Key alone", || {
         DecapsulationKey::<Sntrup761>::try_from_rng_on(backend, rng).unwrap()
     });
     let public = keys[0].encapsulation_key().as_bytes();
     let (ciphertext, sent) = marked(backend, "Encapsulate, from key bytes", || {
-        let public = EncapsulationKey::<Sntrup761>::from_bytes_on(backend, public).unwrap();
-        public.encapsulate_secret_on(backend, rng).unwrap()
+        encapsulate_on::<Sntrup761, Toom>(backend, public, rng).unwrap()
     });
     let received = marked(backend, "Decapsulate, parsed key", || {
         keys[0].decapsulate_secret_on(backend, &ciphertext).unwrap()
@@ -46,7 +48,7 @@ fn arithmetic(backend: Backend) {
     marked(backend, "Inversion in R/q", || big.invert(backend));
     marked(backend, "Inversion in R/3", || small.invert(backend));
     marked(backend, "Four hashes of a key", || {
-        internal::sha512x4(backend, 0, [&[0; Sntrup761::ENCAPSULATION_KEY_LEN]; 4])
+        sha512x4(backend, 0, [&[0; Sntrup761::ENCAPSULATION_KEY_LEN]; 4])
     });
 }
 

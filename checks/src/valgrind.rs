@@ -39,6 +39,12 @@ pub fn is_secret(bytes: &[u8]) -> bool {
     undefined.iter().any(|&bits| bits != 0)
 }
 
+/// How many times Memcheck has seen a secret steer a branch or an address.
+pub fn errors() -> usize {
+    const COUNT_ERRORS: usize = 0x1201;
+    request([COUNT_ERRORS, 0, 0, 0, 0, 0])
+}
+
 /// The kinds of fact that the library has made public since the last call.
 pub fn declassified() -> Vec<Fact> {
     let mut facts = std::mem::take(&mut *DECLASSIFIED.lock().unwrap());

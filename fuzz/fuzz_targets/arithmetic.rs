@@ -4,7 +4,7 @@
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::internal::{Multiplier, Spectrum};
+use sntrup_arith::internal::{Arithmetic, Operand, Zeroed};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_fuzz::{Polynomial, Set, Small, observe, oracle, with_set};
 use sntrup_kem::ParameterSet;
@@ -73,14 +73,14 @@ fn multiply_by_small<R: Ring>(a: &Rq<R>, b: &R3<R>) {
             "NTT on {backend}"
         );
 
-        let (mut multiplier, mut saved) = (Multiplier::new(backend), Spectrum::ZERO);
-        multiplier.load(a);
-        multiplier.save(&mut saved);
-        multiplier.load(b);
+        let (mut scratch, mut saved) = (R::ProductRows::ZERO, Operand::ZERO);
+        let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
+        ring.load(a).save(&mut saved);
 
         let (mut product, mut reduced) = (Rq::zero(), R3::zero());
-        multiplier.multiply(&saved, &mut product);
-        multiplier.multiply(&saved, &mut reduced);
+        let mut loaded = ring.load(&Rq::from(b));
+        loaded.times(&saved, &mut product);
+        loaded.times(&saved, &mut reduced);
         assert_eq!(observe(product.coefficients()), expected, "{backend}");
         assert_eq!(observe(reduced.coefficients()), mod_3, "{backend}");
     }

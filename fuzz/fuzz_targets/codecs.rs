@@ -2,9 +2,12 @@
 
 #![no_main]
 
+use std::io::Read;
+
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::{Backend, R3, Ring, Rq, internal as arith};
+use sntrup_arith::internal::{Arithmetic, Zeroed};
+use sntrup_arith::{Backend, R3, Ring, Rq};
 use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, observe, specification, with_set};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, Item, ParameterSet};
@@ -71,10 +74,11 @@ fn encode<R: Ring>(radix: Radix, coefficients: &[i16]) {
 
     let element = Rq::<R>::from_coefficients(coefficients).unwrap();
     for backend in Backend::available() {
-        let mut encoded = vec![0xff; expected.len()];
+        let (mut scratch, mut encoded) = (R::LightRows::ZERO, vec![0xff; expected.len()]);
+        let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         match radix {
-            Radix::Exact => arith::encode(backend, &element, &mut encoded),
-            Radix::Rounded => arith::encode_rounded(backend, &element, &mut encoded),
+            Radix::Exact => ring.encode(&element, &mut encoded),
+            Radix::Rounded => ring.encode_rounded(&element, &mut encoded),
         }
         assert_eq!(observe(&encoded), expected, "{backend}");
     }
@@ -87,11 +91,12 @@ fn decode<R: Ring>(radix: Radix, encoded: &[u8]) {
     let expected: Vec<_> = digits.iter().map(coefficient).collect();
 
     for backend in Backend::available() {
-        let mut element = Rq::<R>::zero();
+        let (mut scratch, mut element) = (R::LightRows::ZERO, Rq::zero());
+        let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         match radix {
-            Radix::Exact => arith::decode(backend, encoded, &mut element),
-            Radix::Rounded => arith::decode_rounded(backend, encoded, &mut element),
-        }
+            Radix::Exact => ring.decode(encoded, &mut element),
+            Radix::Rounded => ring.decode_rounded(encoded, &mut element),
+        };
         assert_eq!(observe(element.coefficients()), expected, "{backend}");
     }
 }
@@ -99,16 +104,19 @@ fn decode<R: Ring>(radix: Radix, encoded: &[u8]) {
 fn sample<R: Ring>(random: &[u8], weight: usize) {
     let small = specification::sample_small(random);
     let short = specification::sample_short(random, weight);
+    let draw = |out: &mut [u8]| (&mut &*random).read_exact(out);
     for backend in Backend::available() {
         let (mut element, mut packed) = (R3::<R>::zero(), vec![0xff; R::P.div_ceil(4)]);
-        arith::sample_small(backend, random, &mut element);
+        let mut scratch = R::ProductRows::ZERO;
+        let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
+        ring.sample_small(draw, &mut element).unwrap();
         assert_eq!(observe(element.coefficients()), small, "{backend}");
-        arith::pack(backend, &element, &mut packed);
+        ring.pack(&element, &mut packed);
         assert_eq!(observe(&packed), specification::pack(&small), "{backend}");
 
-        arith::sample_short::<R>(backend, random, weight, &mut packed);
+        ring.sample_short(draw, weight, &mut packed).unwrap();
         assert_eq!(observe(&packed), specification::pack(&short), "{backend}");
-        arith::unpack(backend, &packed, &mut element);
+        ring.unpack(&packed, &mut element);
         assert_eq!(observe(element.coefficients()), short, "{backend}");
     }
 }

@@ -1,7 +1,7 @@
 //! Products in the rings of two other lattice schemes, to set beside NTRU Prime's.
 //!
 //! `cargo bench --bench rings` runs the comparison. To keep it fair, these multipliers run in
-//! constant time and wipe their stack with the same sweep as those of `sntrup-arith`. They have
+//! constant time and wipe their workspace and their spills in the same way as those of `sntrup-arith`. They have
 //! AVX2 and portable code, and any other back end gets the portable code.
 //!
 //! ```

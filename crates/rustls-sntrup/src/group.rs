@@ -1,4 +1,6 @@
 //! The KEM as a key exchange: clients send a public key, and servers answer with a ciphertext.
+//!
+//! Workspaces are on the heap, so that a handshake fits a small stack.
 
 use std::fmt;
 
@@ -6,7 +8,9 @@ use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, Supp
 use rustls::ffdhe_groups::FfdheGroup;
 use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
 use sntrup_batch::Pool;
-use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng};
+use sntrup_batch::internal::{OutOfMemory, on_heap};
+use sntrup_kem::internal::{Decapsulation, EncapsulationFromBytes};
+use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, SystemRng};
 
 const INVALID_SHARE: Error = Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 
@@ -56,7 +60,11 @@ impl<P: ParameterSet> Group<P> {
         }
     }
 
-    fn answer(&self, client_share: &[u8]) -> Result<CompletedKeyExchange, Error> {
+    fn answer(
+        &self,
+        work: &mut EncapsulationFromBytes<P>,
+        client_share: &[u8],
+    ) -> Result<CompletedKeyExchange, Error> {
         let (first, public_key) = split(client_share, P::ENCAPSULATION_KEY_LEN)?;
         let (classical_share, classical_secret) = match self.classical {
             Some(group) => {
@@ -67,8 +75,8 @@ impl<P: ParameterSet> Group<P> {
             None => return Err(INVALID_SHARE),
         };
 
-        let key = EncapsulationKey::<P>::from_bytes(public_key).map_err(kem_error)?;
-        let (ciphertext, secret) = key.encapsulate_secret(&mut SystemRng).map_err(kem_error)?;
+        let outcome = work.run(Backend::detect(), public_key, &mut SystemRng);
+        let (ciphertext, secret) = outcome.map_err(kem_error)?;
         Ok(CompletedKeyExchange {
             group: self.name(),
             pub_key: [&classical_share[..], &ciphertext].concat(),
@@ -93,8 +101,7 @@ impl<P: ParameterSet> SupportedKxGroup for Group<P> {
 
     /// The server's only step, which takes no key from the pool.
     fn start_and_complete(&self, client_share: &[u8]) -> Result<CompletedKeyExchange, Error> {
-        // The sweep is for the copies of the shared key that moves leave behind.
-        P::wiping_stack(|| self.answer(client_share))
+        on_heap(|work| self.answer(work, client_share)).map_err(memory_error)?
     }
 
     fn name(&self) -> NamedGroup {
@@ -148,21 +155,25 @@ struct Offer<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> Offer<P> {
-    fn finish(self, server_share: &[u8]) -> Result<SharedSecret, Error> {
+    fn finish(
+        self,
+        work: &mut Decapsulation<P>,
+        server_share: &[u8],
+    ) -> Result<SharedSecret, Error> {
         let (first, ciphertext) = split(server_share, P::CIPHERTEXT_LEN)?;
         let classical_secret = match self.classical {
             Some(offer) => Some(offer.complete(first)?),
             None if first.is_empty() => None,
             None => return Err(INVALID_SHARE),
         };
-        let secret = self.key.decapsulate_secret(ciphertext).map_err(kem_error)?;
-        Ok(join(classical_secret, &secret))
+        let secret = work.run(Backend::detect(), &self.key, ciphertext);
+        Ok(join(classical_secret, &secret.map_err(kem_error)?))
     }
 }
 
 impl<P: ParameterSet> ActiveKeyExchange for Offer<P> {
     fn complete(self: Box<Self>, server_share: &[u8]) -> Result<SharedSecret, Error> {
-        P::wiping_stack(|| self.finish(server_share))
+        on_heap(|work| self.finish(work, server_share)).map_err(memory_error)?
     }
 
     /// Lets rustls offer a hybrid's classical key as a share of its own.
@@ -206,6 +217,10 @@ fn kem_error(error: sntrup_kem::Error) -> Error {
         Generator | StuckGenerator => Error::FailedToGetRandomBytes,
         other => Error::General(other.to_string()),
     }
+}
+
+fn memory_error(error: OutOfMemory) -> Error {
+    Error::General(error.to_string())
 }
 
 fn pool_error(error: sntrup_batch::Error) -> Error {

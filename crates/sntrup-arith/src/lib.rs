@@ -29,7 +29,6 @@ extern crate std;
 mod loops;
 
 mod codec;
-mod entry;
 #[doc(hidden)]
 pub mod internal;
 mod invert;

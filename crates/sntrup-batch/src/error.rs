@@ -6,7 +6,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// Key generation failed, because the random generator did.
+    /// Key generation failed, as it does when the random generator fails.
     Kem(sntrup_kem::Error),
     /// So many keys are over the call's limit, or there is no memory for them.
     #[non_exhaustive]

@@ -8,6 +8,7 @@
 //!
 //! - `std` (default): `Pool`, which hands out batch-made keys one at a time. Without it the crate
 //!   needs only an allocator.
+//! - `paper`: the module `paper`, which makes keys on the paper's own multipliers.
 
 #![no_std]
 
@@ -17,14 +18,22 @@ extern crate std;
 
 mod batch;
 mod error;
-#[cfg(all(feature = "std", target_os = "linux"))]
-mod huge_pages;
+mod heap;
+#[cfg(feature = "paper")]
+pub mod paper;
 #[cfg(feature = "std")]
 mod pool;
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+mod prefault;
 
 pub use batch::generate;
-#[doc(hidden)]
-pub use batch::generate_on;
 pub use error::Error;
 #[cfg(feature = "std")]
 pub use pool::{Pool, PoolOptions, PoolStats, RefillGuard};
+
+/// What the adapters build on. Not part of the public API: anything here may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::batch::generate_on;
+    pub use crate::heap::{OutOfMemory, append_zeroed, on_heap, zeroed_box};
+}

@@ -1,5 +1,7 @@
 //! The return codes.
 
+use sntrup_batch::internal::OutOfMemory;
+
 /// Why a call failed. The numbers are in the header, and never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Error {
@@ -23,12 +25,8 @@ impl From<sntrup_kem::Error> for Error {
     }
 }
 
-impl From<sntrup_batch::Error> for Error {
-    fn from(error: sntrup_batch::Error) -> Self {
-        match error {
-            sntrup_batch::Error::Kem(error) => error.into(),
-            sntrup_batch::Error::TooManyKeys { .. } => Self::Memory,
-            _ => Self::Internal,
-        }
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Memory
     }
 }

@@ -1,13 +1,16 @@
 //! The KEM, from and to the caller's bytes.
 //!
 //! Each operation has finished with its inputs before it writes, so they may overlap its outputs.
-//! The sweeps are for the copies of secrets that moves leave on the stack.
 
 use chacha20::ChaCha12Rng;
 use getrandom::SysRng;
-use sntrup_kem::kem::KeyExport;
+use sntrup_arith::internal::on_stack;
+use sntrup_batch::internal::{append_zeroed, on_heap};
+use sntrup_kem::internal::{
+    DecapsulationFromBytes, EncapsulationFromBytes, Generation, encoded_parts,
+};
 use sntrup_kem::rand_core::SeedableRng;
-use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng};
+use sntrup_kem::{Backend, ParameterSet, SystemRng};
 
 use crate::buffer::{Input, Output};
 use crate::error::Error;
@@ -15,18 +18,26 @@ use crate::error::Error;
 /// The most keys in memory at once. More would save little.
 const CHUNK: usize = 64;
 
-/// Makes `n` key pairs. A lone key is built on the heap too, to spare the stack.
+/// Makes `n` key pairs, with the keys and the workspace on the heap.
 pub fn generate<P: ParameterSet>(pk: &mut Output, sk: &mut Output, n: usize) -> Result<(), Error> {
-    P::wiping_stack(|| {
+    let mut keys = Vec::new();
+    (keys.try_reserve_exact(CHUNK.min(n))).map_err(|_| Error::Memory)?;
+    let keys = append_zeroed(&mut keys, CHUNK.min(n));
+    on_heap(|work: &mut Generation<P>| {
         for made in (0..n).step_by(CHUNK) {
+            let keys = &mut keys[..CHUNK.min(n - made)];
             let mut rng = ChaCha12Rng::try_from_rng(&mut SysRng).map_err(|_| Error::Random)?;
-            for key in &sntrup_batch::generate::<P>(CHUNK.min(n - made), &mut rng)? {
+            let outcome = work.run(Backend::detect(), keys, &mut rng);
+            outcome.map_err(sntrup_kem::Error::from)?;
+            for key in keys {
                 pk.append(key.encapsulation_key().as_bytes());
-                sk.append(&key.to_bytes());
+                for part in encoded_parts(key) {
+                    sk.append(part);
+                }
             }
         }
         Ok(())
-    })
+    })?
 }
 
 pub fn encapsulate<P: ParameterSet>(
@@ -34,10 +45,9 @@ pub fn encapsulate<P: ParameterSet>(
     key: &mut Output,
     pk: Input,
 ) -> Result<(), Error> {
-    P::wiping_stack(|| {
-        let (ciphertext, secret) = pk.read(|pk| {
-            Ok(EncapsulationKey::<P>::from_bytes(pk)?.encapsulate_secret(&mut SystemRng)?)
-        })?;
+    on_stack(|work: &mut EncapsulationFromBytes<P>| {
+        let (ciphertext, secret) =
+            pk.read(|pk| Ok(work.run(Backend::detect(), pk, &mut SystemRng)?))?;
         ct.append(&ciphertext);
         key.append(secret.as_bytes());
         Ok(())
@@ -45,17 +55,9 @@ pub fn encapsulate<P: ParameterSet>(
 }
 
 pub fn decapsulate<P: ParameterSet>(key: &mut Output, ct: Input, sk: Input) -> Result<(), Error> {
-    P::wiping_key_stack(|| {
-        let secret = ct.read(|ct| sk.read(|sk| open::<P>(ct, sk)))?;
+    on_stack(|work: &mut DecapsulationFromBytes<P>| {
+        let secret = ct.read(|ct| sk.read(|sk| Ok(work.run(Backend::detect(), sk, ct)?)))?;
         key.append(secret.as_bytes());
         Ok(())
     })
-}
-
-fn open<P: ParameterSet>(ct: &[u8], sk: &[u8]) -> Result<sntrup_kem::SharedSecret, Error> {
-    // Borrowed where it lands: `?` would move the key, and need stack for a second one.
-    match &DecapsulationKey::<P>::from_bytes(sk) {
-        Ok(key) => Ok(key.decapsulate_secret(ct)?),
-        Err(error) => Err((*error).into()),
-    }
 }

@@ -25,6 +25,9 @@ pub enum Error {
     Generator,
     /// The random generator's output was unusable so many times in a row that it cannot be random.
     StuckGenerator,
+    /// Key generation got two results that contradict each other, which takes a hardware fault or
+    /// a bug. It gives no key.
+    Fault,
 }
 
 /// The kinds of encoded input.
@@ -49,6 +52,34 @@ pub enum Damage {
     Weight,
     /// The stored hash is not that of the stored public key.
     Hash,
+}
+
+/// Why key generation stopped, with the generator's own error for the `kem` traits.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Failure<E> {
+    /// The generator failed.
+    Generator(E),
+    /// Anything else.
+    Other(Error),
+}
+
+impl<E> Failure<E> {
+    /// For the `kem` traits, which have no way to report anything else.
+    pub(crate) fn into_generator_error(self) -> E {
+        match self {
+            Self::Generator(error) => error,
+            Self::Other(error) => panic!("{error}"),
+        }
+    }
+}
+
+impl<E> From<Failure<E>> for Error {
+    fn from(failure: Failure<E>) -> Self {
+        match failure {
+            Failure::Generator(_) => Self::Generator,
+            Failure::Other(error) => error,
+        }
+    }
 }
 
 impl Item {
@@ -81,6 +112,7 @@ impl fmt::Display for Error {
             Self::DamagedKey(damage) => write!(f, "damaged decapsulation key: {damage}"),
             Self::Generator => f.write_str("the random generator failed"),
             Self::StuckGenerator => f.write_str("the random generator is stuck"),
+            Self::Fault => f.write_str("key generation failed its own check"),
         }
     }
 }

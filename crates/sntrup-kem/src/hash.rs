@@ -14,6 +14,7 @@ pub(crate) mod prefix {
     pub(crate) const PUBLIC_KEY: u8 = 4;
 }
 
+/// `H(prefix, parts[0] ‖ parts[1] ‖ …)`.
 #[inline(never)]
 pub(crate) fn hash(prefix: u8, parts: &[&[u8]]) -> Hash {
     let mut hasher = Sha512::new_with_prefix([prefix]);

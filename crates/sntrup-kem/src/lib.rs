@@ -59,6 +59,7 @@
 //! # Features
 //!
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
+//! - `paper`: the module `paper`, which runs the KEM on the multipliers of the OpenSSLNTRU paper.
 //! - `serde`: `Serialize` and `Deserialize` for both keys, with no heap. A key is its standard
 //!   encoding: a byte string in binary formats, and lower-case hexadecimal in formats such as JSON.
 //!   Those formats are seldom constant-time and do not wipe their buffers.
@@ -66,33 +67,37 @@
 #![no_std]
 #![warn(clippy::integer_division_remainder_used)]
 
-mod decapsulation;
-mod encapsulation;
+mod api;
 mod error;
-mod generation;
 mod hash;
-mod parameters;
-#[cfg(feature = "serde")]
-mod serialization;
+mod keys;
+mod operations;
+mod sets;
 mod shared_secret;
+mod sizes;
 #[cfg(feature = "getrandom")]
 mod system_rng;
 
-pub use decapsulation::DecapsulationKey;
-pub use encapsulation::EncapsulationKey;
+pub use api::from_bytes::{decapsulate, encapsulate};
+#[cfg(feature = "paper")]
+pub use api::paper;
 pub use error::{Damage, Error, Item};
 pub use kem::{self, Ciphertext};
-pub use parameters::{
-    ParameterSet, Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277,
-};
+pub use keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 pub use rand_core;
+pub use sets::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 pub use shared_secret::SharedSecret;
 pub use sntrup_arith::Backend;
 #[cfg(feature = "getrandom")]
 pub use system_rng::SystemRng;
 
-/// What `sntrup-batch` builds on. Not part of the public API: it may change in any release.
+/// The operations and their workspaces, for the crates that put them on the heap. Not part of the
+/// public API: anything here may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::generation::{Draft, hash_drafts, outlined};
+    pub use crate::api::from_bytes::{decapsulate_on, encapsulate_on};
+    pub use crate::operations::decapsulation::{Decapsulation, DecapsulationFromBytes};
+    pub use crate::operations::encapsulation::EncapsulationFromBytes;
+    pub use crate::operations::encoding::{Import, encoded_parts};
+    pub use crate::operations::generation::Generation;
 }

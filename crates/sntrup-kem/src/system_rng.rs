@@ -2,7 +2,7 @@
 
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
-use sntrup_arith::internal::with_clean_stack;
+use zeroize::Zeroizing;
 
 /// Requests up to this size go straight to the operating system.
 const SEED_LEN: usize = 32;
@@ -12,6 +12,9 @@ const SEED_LEN: usize = 32;
 /// sntrup draws kilobytes at a time, which the operating system is slow to supply. This generator
 /// expands a seed with ChaCha12 instead. It keeps no state between requests, so `fork` cannot make
 /// it repeat itself. It needs the `getrandom` feature.
+///
+/// It wipes its seed and its cipher. What the compiler spills of them is swept by the operation that
+/// draws from it, so draw secrets for other purposes straight from the operating system.
 ///
 /// It can fail, so the `kem` traits' calls that end in `_rng` take it only inside
 /// [`rand_core::UnwrapErr`]. Their calls that take no generator use this one.
@@ -40,9 +43,10 @@ impl TryRng for SystemRng {
         if out.len() <= SEED_LEN {
             return getrandom::fill(out);
         }
-        with_clean_stack::<{ 4 << 10 }, _>(|| {
-            ChaCha12Rng::try_from_rng(&mut getrandom::SysRng).map(|mut rng| rng.fill_bytes(out))
-        })
+        let mut seed = Zeroizing::new([0; SEED_LEN]);
+        getrandom::fill(&mut *seed)?;
+        ChaCha12Rng::from_seed(*seed).fill_bytes(out);
+        Ok(())
     }
 }
 

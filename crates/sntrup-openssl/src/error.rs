@@ -3,6 +3,8 @@
 use std::ffi::CStr;
 use std::fmt;
 
+use sntrup_batch::internal::OutOfMemory;
+
 #[derive(Debug)]
 pub enum Error {
     /// The key, the value, and what is wrong with it.
@@ -26,6 +28,7 @@ pub enum Error {
     NotAPair,
     LowOrderPoint,
     Sntrup(sntrup_batch::Error),
+    Memory,
     /// A bug in this module, and its message.
     Panic(String),
 }
@@ -43,9 +46,10 @@ pub enum Reason {
     LowOrderPoint = 8,
     Generator = 9,
     Internal = 10,
+    Memory = 11,
 }
 
-pub const REASONS: [(Reason, &CStr); 10] = [
+pub const REASONS: [(Reason, &CStr); 11] = [
     (Reason::Setting, c"bad setting"),
     (Reason::Null, c"null pointer"),
     (Reason::ShortBuffer, c"buffer too small"),
@@ -56,6 +60,7 @@ pub const REASONS: [(Reason, &CStr); 10] = [
     (Reason::LowOrderPoint, c"low-order point"),
     (Reason::Generator, c"no randomness"),
     (Reason::Internal, c"internal error"),
+    (Reason::Memory, c"out of memory"),
 ];
 
 impl Error {
@@ -82,7 +87,7 @@ impl Error {
     }
 
     pub fn reason(&self) -> Reason {
-        use sntrup_batch::Error::Kem;
+        use sntrup_batch::Error::{Kem, TooManyKeys};
         use sntrup_kem::Error::{DamagedKey, Generator, StuckGenerator};
         match self {
             Self::Setting(_) => Reason::Setting,
@@ -94,6 +99,7 @@ impl Error {
             Self::NotAPair | Self::Sntrup(Kem(DamagedKey(_))) => Reason::InvalidKey,
             Self::LowOrderPoint => Reason::LowOrderPoint,
             Self::Sntrup(Kem(Generator | StuckGenerator)) => Reason::Generator,
+            Self::Memory | Self::Sntrup(TooManyKeys { .. }) => Reason::Memory,
             Self::Sntrup(_) | Self::Panic(_) => Reason::Internal,
         }
     }
@@ -119,12 +125,19 @@ impl fmt::Display for Error {
             Self::NotAPair => f.write_str("the private key does not match the public key"),
             Self::LowOrderPoint => f.write_str("the peer's X25519 key gives an all-zero secret"),
             Self::Sntrup(error) => error.fmt(f),
+            Self::Memory => f.write_str("there is no memory for a key or a workspace"),
             Self::Panic(message) => write!(f, "panic: {message}"),
         }
     }
 }
 
 impl std::error::Error for Error {}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::Memory
+    }
+}
 
 impl From<sntrup_batch::Error> for Error {
     fn from(error: sntrup_batch::Error) -> Self {

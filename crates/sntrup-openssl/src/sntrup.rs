@@ -1,10 +1,13 @@
 //! The KEM and its pool behind traits, since OpenSSL picks the parameter set at run time.
 //!
-//! The stack sweeps here are for the copies that moving a key or a secret leaves behind.
+//! Keys and workspaces are on the heap. OpenSSL runs an asynchronous handshake on 32 KiB of stack,
+//! with no guard page.
 
+use sntrup_arith::internal::guarded;
 use sntrup_batch::Pool;
-use sntrup_kem::kem::KeyExport;
-use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng};
+use sntrup_batch::internal::{on_heap, zeroed_box};
+use sntrup_kem::internal::{Decapsulation, EncapsulationFromBytes, Import, encoded_parts};
+use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, SystemRng};
 
 use crate::Secret;
 use crate::error::Error;
@@ -38,8 +41,9 @@ impl<P: ParameterSet> Kem for Pool<P> {
     }
 
     fn import(&self, private_key: &[u8]) -> Result<Box<dyn PrivateKey>, Error> {
-        let import = || DecapsulationKey::<P>::from_bytes(private_key).map(Box::new);
-        Ok(P::wiping_key_stack(import)?)
+        let mut key = zeroed_box::<DecapsulationKey<P>>()?;
+        on_heap(|work: &mut Import<P>| work.secret_key(Backend::detect(), private_key, &mut key))??;
+        Ok(key)
     }
 
     fn encapsulate(
@@ -48,13 +52,12 @@ impl<P: ParameterSet> Kem for Pool<P> {
         ciphertext: &mut Vec<u8>,
         secret: &mut Secret,
     ) -> Result<(), Error> {
-        P::wiping_stack(|| {
-            let key = EncapsulationKey::<P>::from_bytes(public_key)?;
-            let (sealed, shared) = key.encapsulate_secret(&mut SystemRng)?;
+        on_heap(|work: &mut EncapsulationFromBytes<P>| {
+            let (sealed, shared) = work.run(Backend::detect(), public_key, &mut SystemRng)?;
             ciphertext.extend_from_slice(&sealed);
             secret.extend_from_slice(shared.as_bytes());
             Ok(())
-        })
+        })?
     }
 }
 
@@ -64,13 +67,18 @@ impl<P: ParameterSet> PrivateKey for DecapsulationKey<P> {
     }
 
     fn export(&self, bytes: &mut Secret) {
-        P::wiping_stack(|| bytes.extend_from_slice(&self.to_bytes()));
+        guarded(|| {
+            for part in encoded_parts(self) {
+                bytes.extend_from_slice(part);
+            }
+        });
     }
 
     fn decapsulate(&self, ciphertext: &[u8], secret: &mut Secret) -> Result<(), Error> {
-        P::wiping_stack(|| {
-            secret.extend_from_slice(self.decapsulate_secret(ciphertext)?.as_bytes());
+        on_heap(|work: &mut Decapsulation<P>| {
+            let shared = work.run(Backend::detect(), self, ciphertext)?;
+            secret.extend_from_slice(shared.as_bytes());
             Ok(())
-        })
+        })?
     }
 }

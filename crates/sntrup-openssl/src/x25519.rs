@@ -1,6 +1,8 @@
 //! The classical part of the hybrids.
+//!
+//! Every call is guarded, because `x25519_dalek` does not wipe its temporaries.
 
-use sntrup_arith::internal::with_clean_stack;
+use sntrup_arith::internal::guarded;
 use sntrup_kem::SystemRng;
 use sntrup_kem::rand_core::TryRng;
 use x25519_dalek::{PublicKey, StaticSecret};
@@ -11,15 +13,12 @@ use crate::error::Error;
 /// Bytes in a private key, a public key or a secret.
 pub const LEN: usize = 32;
 
-/// Covers the stack of any call into `x25519_dalek`, which does not wipe its temporaries.
-const STACK: usize = 16 << 10;
-
 /// In a box, so that moves leave no copy.
 pub struct PrivateKey(Box<StaticSecret>);
 
 impl PrivateKey {
     pub fn generate() -> Result<Self, Error> {
-        with_clean_stack::<STACK, _>(|| {
+        guarded(|| {
             let mut bytes = [0; LEN];
             let drawn = SystemRng.try_fill_bytes(&mut bytes);
             drawn.map_err(|_| sntrup_kem::Error::Generator)?;
@@ -28,7 +27,7 @@ impl PrivateKey {
     }
 
     pub fn import(bytes: &[u8; LEN]) -> Self {
-        with_clean_stack::<STACK, _>(|| Self(Box::new((*bytes).into())))
+        guarded(|| Self(Box::new((*bytes).into())))
     }
 
     pub fn as_bytes(&self) -> &[u8; LEN] {
@@ -36,12 +35,12 @@ impl PrivateKey {
     }
 
     pub fn public_key(&self) -> [u8; LEN] {
-        with_clean_stack::<STACK, _>(|| PublicKey::from(&*self.0).to_bytes())
+        guarded(|| PublicKey::from(&*self.0).to_bytes())
     }
 
     /// Appends the secret that is shared with `peer`.
     pub fn agree(&self, peer: &[u8; LEN], secret: &mut Secret) -> Result<(), Error> {
-        with_clean_stack::<STACK, _>(|| {
+        guarded(|| {
             let shared = self.0.diffie_hellman(&(*peer).into());
             // The outcome depends on the peer's point alone, which is public.
             if !shared.was_contributory() {

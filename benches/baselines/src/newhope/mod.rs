@@ -7,7 +7,7 @@ mod field;
 mod ntt;
 
 use sntrup_arith::Backend;
-use sntrup_arith::internal::with_clean_stack;
+use sntrup_arith::internal::on_stack;
 
 use crate::simd::{Rows, Simd, pass, with_simd};
 
@@ -18,16 +18,18 @@ pub const Q: i16 = 12289;
 
 const ROWS: usize = N / 16;
 
-/// Covers three polynomials, and the frames of the passes.
-const STACK: usize = 10 << 10;
-
 /// Multiplies `a` and `b`, whose coefficients may be anything. The product's are from 0 to 12288.
 pub fn mul(backend: Backend, a: &[i16; N], b: &[i16; N], product: &mut [i16; N]) {
-    with_clean_stack::<STACK, _>(|| with_simd!(backend, |s| convolve(s, a, b, product)));
+    on_stack(|work| with_simd!(backend, |s| convolve(s, work, [a, b], product)));
 }
 
-fn convolve<S: Simd>(s: S, a: &[i16; N], b: &[i16; N], product: &mut [i16; N]) {
-    let [Rows(x), Rows(y), Rows(scratch)] = &mut [const { Rows::<ROWS>::zero() }; 3];
+fn convolve<S: Simd>(
+    s: S,
+    work: &mut [Rows<ROWS>; 3],
+    [a, b]: [&[i16; N]; 2],
+    product: &mut [i16; N],
+) {
+    let [Rows(x), Rows(y), Rows(scratch)] = work;
     ntt::forward(s, a, x, scratch);
     ntt::forward(s, b, y, scratch);
     let pairs = x.iter_mut().zip(y);

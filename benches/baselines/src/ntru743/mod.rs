@@ -10,7 +10,7 @@
 mod pieces;
 mod toom;
 
-use sntrup_arith::internal::with_clean_stack;
+use sntrup_arith::internal::on_stack;
 use sntrup_arith::{Backend, R3, Ring, Ring761};
 
 use self::toom::{Karatsuba, Toom3, Toom4, join, join_threes, split};
@@ -24,11 +24,6 @@ pub const Q: i16 = 2048;
 /// The rows for 105 blocks of four and for 243 of three, each rounded up to sixteen blocks.
 const TOOM_ROWS: usize = 112 * 4;
 const KARATSUBA_ROWS: usize = 256 * 3;
-
-/// The stack beyond those rows.
-const FRAMES: usize = 10 << 10;
-const TOOM_STACK: usize = size_of::<Rows<TOOM_ROWS>>() + FRAMES;
-const KARATSUBA_STACK: usize = size_of::<Rows<KARATSUBA_ROWS>>() + FRAMES;
 
 /// How to multiply. All share their vector code.
 #[derive(Clone, Copy, Debug)]
@@ -50,13 +45,11 @@ impl Method {
 /// Multiplies `a` and `b`, whose coefficients may be anything. The product's are from 0 to 2047.
 pub fn mul(backend: Backend, method: Method, a: &[i16; N], b: &[i16; N], product: &mut [i16; N]) {
     with_simd!(backend, |s| match method {
-        Method::Toom | Method::ToomSchoolbook => with_clean_stack::<TOOM_STACK, _>(|| {
-            let work = &mut Rows::zero();
+        Method::Toom | Method::ToomSchoolbook => on_stack(|work| {
             toom(s, method, a, b, work);
             fold_cyclic(s, &work.0, product);
         }),
-        Method::Karatsuba => with_clean_stack::<KARATSUBA_STACK, _>(|| {
-            let work = &mut Rows::zero();
+        Method::Karatsuba => on_stack(|work| {
             karatsuba(s, a, b, work);
             fold_cyclic(s, &work.0, product);
         }),
@@ -65,8 +58,7 @@ pub fn mul(backend: Backend, method: Method, a: &[i16; N], b: &[i16; N], product
 
 /// Multiplies in NTRU Prime's R/3 by [`Method::Toom`]. The product's coefficients are −1, 0 and 1.
 pub fn mul_r3(backend: Backend, a: &R3<Ring761>, b: &R3<Ring761>, product: &mut [i16; Ring761::P]) {
-    with_simd!(backend, |s| with_clean_stack::<TOOM_STACK, _>(|| {
-        let work = &mut Rows::zero();
+    with_simd!(backend, |s| on_stack(|work| {
         toom(s, Method::Toom, a.coefficients(), b.coefficients(), work);
         fold_trinomial(s, &mut work.0, product);
     }));

@@ -21,6 +21,12 @@ impl<const N: usize> Rows<N> {
     }
 }
 
+#[expect(unsafe_code, reason = "wiping")]
+// SAFETY: any bytes are integers.
+unsafe impl<const N: usize> sntrup_arith::internal::Zeroed for Rows<N> {
+    const ZERO: Self = Self::zero();
+}
+
 /// The instructions of a back end. Arithmetic wraps modulo 2¹⁶.
 pub trait Simd: Copy {
     type Vector: Copy;

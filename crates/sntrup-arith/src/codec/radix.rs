@@ -6,15 +6,25 @@
 
 use core::hint::black_box;
 
-use crate::simd::{Aligned, Row, Token, pass};
+use bytemuck::cast_slice_mut;
 
-/// Room for the digits or the bytes of the largest ring, and for a last group to overrun.
-const MAX_DIGITS: usize = 1280;
-const MAX_BYTES: usize = 2067 + 32;
+use crate::simd::backend::entry;
+use crate::simd::{Row, Token, pass};
+
 /// A pair sheds bytes until its bound is below this.
 const LIMIT: u32 = 1 << 14;
 /// Fewer pairs than this are quicker one by one than through the latency of a vector.
 const FEW: usize = 8;
+/// The bytes that a last group of pairs may touch past the end of an encoding.
+const OVERRUN: usize = 32;
+
+/// The scratch rows that the codec needs: half for whole groups of digits, and half for the bytes.
+pub(crate) const fn scratch_rows(p: usize) -> usize {
+    4 * p.div_ceil(32)
+}
+
+entry!(encode_on = encode(radix: &Radix, poly: &[Row], scratch: &mut [Row], out: &mut [u8]));
+entry!(decode_on = decode(radix: &Radix, encoded: &[u8], scratch: &mut [Row], out: &mut [Row]));
 
 /// The passes that encode one kind of polynomial.
 pub(crate) struct Radix {
@@ -140,7 +150,7 @@ impl Radix {
             (digits, bound, last, count) = (digits.div_ceil(2), next, next_last, count + 1);
         }
         let len = start + shed(last, 2).1;
-        assert!(p < MAX_DIGITS && len + 32 <= MAX_BYTES);
+        assert!(len + OVERRUN <= 16 * scratch_rows(p));
         Self {
             step,
             offset: q / 2,
@@ -149,6 +159,16 @@ impl Radix {
             top: (Divisor::new(last, 0), start),
             len,
         }
+    }
+
+    /// The places for the digits and for the bytes.
+    #[inline(always)]
+    fn carve<'a>(&self, scratch: &'a mut [Row]) -> (&'a mut [u16], &'a mut [u8]) {
+        let (digits, bytes) = scratch.split_at_mut(scratch_rows(self.passes[0].digits) >> 1);
+        (
+            cast_slice_mut(digits),
+            &mut cast_slice_mut(bytes)[..self.len + OVERRUN],
+        )
     }
 }
 
@@ -167,10 +187,9 @@ impl Pass {
 }
 
 /// Encodes centred coefficients to `radix.len` bytes, rounding each to the nearest step.
-pub(crate) fn encode<S: Token>(s: S, radix: &Radix, poly: &[Row], out: &mut [u8]) {
+fn encode<S: Token>(s: S, radix: &Radix, poly: &[Row], scratch: &mut [Row], out: &mut [u8]) {
+    let (digits, bytes) = radix.carve(scratch);
     pass!(s, {
-        let Aligned(digits) = &mut Aligned([0u16; MAX_DIGITS]);
-        let bytes = &mut [0; MAX_BYTES];
         for (digit, coefficient) in digits.iter_mut().zip(poly.as_flattened()) {
             let raised = coefficient.cast_unsigned().wrapping_add(radix.offset);
             // Multiplying by ⌈2¹⁶/3⌉ divides numbers below 2¹⁵ exactly.
@@ -229,7 +248,9 @@ fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], b
         );
         for (i, value) in values.into_iter().enumerate() {
             bytes[SHED * i..][..SHED].copy_from_slice(&value.to_le_bytes()[..SHED]);
-            digits[i] = (value >> (8 * SHED)) as u16;
+        }
+        for (digit, value) in digits.iter_mut().zip(values) {
+            *digit = (value >> (8 * SHED)) as u16;
         }
     }
 }
@@ -237,10 +258,12 @@ fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], b
 /// Decodes any `radix.len` bytes to centred coefficients, with zeros after the `p`th.
 ///
 /// The bytes are public: this compares them.
-pub(crate) fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], out: &mut [Row]) {
+fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], scratch: &mut [Row], out: &mut [Row]) {
+    let (digits, bytes) = radix.carve(scratch);
     pass!(s, {
-        let Aligned(digits) = &mut Aligned([0u16; MAX_DIGITS]);
-        let bytes = &mut [0; MAX_BYTES];
+        // A group that overruns must not compare a secret that an earlier step left.
+        digits.fill(0);
+        bytes[radix.len..].fill(0);
         bytes[..radix.len].copy_from_slice(encoded);
 
         let (top, start) = radix.top;

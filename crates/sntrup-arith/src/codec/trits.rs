@@ -2,10 +2,16 @@
 //!
 //! Most loops are plain Rust, which the compiler vectorises inside a pass.
 
+use crate::simd::backend::entry;
 use crate::simd::{Row, Token, Words, pass};
 
+entry!(pack_on = pack(p: usize, poly: &[Row], out: &mut [u8]));
+entry!(unpack_on = unpack(p: usize, packed: &[u8], out: &mut [Row]));
+entry!(weight_on = weight(poly: &[Row]) -> i16);
+entry!(triple_on = triple(small: &[Row], out: &mut [Row]));
+
 /// Writes each small coefficient, plus one, to two bits. Unused bits are zero.
-pub(crate) fn pack<S: Token>(s: S, p: usize, poly: &[Row], out: &mut [u8]) {
+fn pack<S: Token>(s: S, p: usize, poly: &[Row], out: &mut [u8]) {
     pass!(s, {
         for (byte, group) in out.iter_mut().zip(poly.as_flattened().as_chunks::<4>().0) {
             let mut bits = 0;
@@ -25,7 +31,7 @@ pub(crate) fn clear_unused_bits(p: usize, packed: &mut [u8]) {
 }
 
 /// Undoes [`pack`]. A pair of bits equal to 3 gives the coefficient 2.
-pub(crate) fn unpack<S: Words>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
+fn unpack<S: Words>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
     pass!(s, {
         let (words, rest) = packed.as_chunks();
         for (row, word) in out.iter_mut().zip(words) {
@@ -57,18 +63,8 @@ fn unpack_row<S: Words>(s: S, bytes: [u8; 4]) -> Row {
     row
 }
 
-/// Maps each little-endian word `u` to `⌊3·(u mod 2³⁰) / 2³⁰⌋ − 1`.
-pub(crate) fn from_words<S: Token>(s: S, words: &[u8], out: &mut [Row]) {
-    pass!(s, {
-        for (lane, word) in out.as_flattened_mut().iter_mut().zip(words.as_chunks().0) {
-            let fraction = u32::from_le_bytes(*word) & ((1 << 30) - 1);
-            *lane = ((fraction.wrapping_mul(3) >> 30) as i16).wrapping_sub(1);
-        }
-    });
-}
-
 /// The number of odd coefficients: the weight of a small polynomial.
-pub(crate) fn weight<S: Token>(s: S, poly: &[Row]) -> i16 {
+fn weight<S: Token>(s: S, poly: &[Row]) -> i16 {
     pass!(s, {
         let mut weight = 0i16;
         for coefficient in poly.as_flattened() {
@@ -79,7 +75,7 @@ pub(crate) fn weight<S: Token>(s: S, poly: &[Row]) -> i16 {
 }
 
 /// Multiplies small coefficients by 3.
-pub(crate) fn triple<S: Token>(s: S, small: &[Row], out: &mut [Row]) {
+fn triple<S: Token>(s: S, small: &[Row], out: &mut [Row]) {
     pass!(s, {
         for (out, coefficient) in out.as_flattened_mut().iter_mut().zip(small.as_flattened()) {
             *out = coefficient.wrapping_mul(3);

@@ -4,6 +4,25 @@ use super::plan::{Plan, Weights};
 use crate::ring::modulus::Twiddle;
 use crate::simd::{Factor, Lanes, Modulo, Row};
 
+/// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
+macro_rules! with_pairs {
+    ($pairs:expr, $kernel:ident $arguments:tt) => {
+        match $pairs {
+            0 | 1 => $kernel::<_, 1> $arguments,
+            2 => $kernel::<_, 2> $arguments,
+            3 => $kernel::<_, 3> $arguments,
+            4 => $kernel::<_, 4> $arguments,
+            5 => $kernel::<_, 5> $arguments,
+            6 => $kernel::<_, 6> $arguments,
+            _ => $kernel::<_, { $crate::multiply::plan::MAX_PAIRS }> $arguments,
+        }
+    };
+}
+pub(super) use with_pairs;
+
+/// A value is *settled* if it is at most this many times `q` in size.
+pub(super) const SETTLED: f64 = 5. / 8.;
+
 /// A plan's constants, in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Field<S: Lanes> {
@@ -24,15 +43,24 @@ impl<S: Lanes> Field<S> {
         }
     }
 
-    /// Reduces any vectors enough for a pointwise product.
+    /// States that the vectors are *settled*: at most `5q/8` in size.
+    #[inline(always)]
+    #[cfg_attr(test, track_caller)]
+    pub(crate) fn is_settled(self, a: &[S::Vector]) {
+        self.s.bound(a, self.m, |q| SETTLED * q);
+    }
+
+    /// Reduces any vectors until they are settled, which is enough for a pointwise product.
     #[inline(always)]
     pub(crate) fn settle<const N: usize>(self, mut a: [S::Vector; N]) -> [S::Vector; N] {
         if self.tight {
-            return self.make_room(a);
+            a = self.make_room(a);
+        } else {
+            for a in &mut a {
+                *a = self.s.reduce_roughly(*a, self.m);
+            }
         }
-        for a in &mut a {
-            *a = self.s.reduce_roughly(*a, self.m);
-        }
+        self.is_settled(&a);
         a
     }
 
@@ -80,13 +108,15 @@ impl<S: Lanes> Field<S> {
         for (a, twiddle) in a.iter_mut().zip(twiddles) {
             *a = self.s.mul_mod(*a, Factor::splat(self.s, twiddle), self.m);
         }
+        self.s.bound(&a, self.m, |q| 0.75 * q);
         a
     }
 
-    /// `yⱼ = Σ aᵣ·ωʲʳ`, which grows sixfold.
+    /// `yⱼ = Σ aᵣ·ωʲʳ`, from at most 2¹⁵/6 in size.
     #[inline(always)]
     pub(super) fn fourier(self, a: [S::Vector; 6]) -> [S::Vector; 6] {
         let s = self.s;
+        s.bound(&a, self.m, |_| 32768. / 6.);
         // Good's trick: ω³ = −1, so even j take sums and odd j take differences.
         let [y0, y2, y4] = self.fourier_3(s.add(a[0], a[3]), s.add(a[1], a[4]), s.add(a[2], a[5]));
         let [y3, y5, y1] = self.fourier_3(s.sub(a[0], a[3]), s.sub(a[4], a[1]), s.sub(a[2], a[5]));

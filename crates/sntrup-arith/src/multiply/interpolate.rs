@@ -1,8 +1,7 @@
 //! From values to coefficients.
 
-use super::field::{Field, Symmetric};
+use super::field::{Field, Symmetric, with_pairs};
 use super::plan::{Interpolation, Plan};
-use super::with_pairs;
 use crate::ring::modulus::Twiddle;
 use crate::simd::{Lanes, Row, pass};
 
@@ -23,6 +22,7 @@ pub(crate) fn from_spectrum<S: Lanes>(
         let field = Field::new(s, plan);
         for (rows, (out, twiddles)) in spectrum.as_chunks::<6>().0.iter().zip(cosets) {
             let mut values = s.load_rows(rows);
+            field.is_settled(&values);
             for value in &mut values {
                 *value = s.swap_pairs(*value);
             }
@@ -50,7 +50,8 @@ pub(super) fn untwist<S: Lanes>(
     }
 }
 
-/// Turns untwisted cosets into pieces, in place. At least the first `pieces` come out right.
+/// Turns untwisted cosets into pieces, in place. At least the first `pieces` come out right,
+/// and at most `2q` in size.
 pub(super) fn combine_cosets<S: Lanes>(
     s: S,
     plan: &Plan,
@@ -80,6 +81,7 @@ fn sum_cosets<S: Lanes, const PAIRS: usize>(
             let mirrored = lower.iter_mut().zip(upper.iter_mut().rev());
             for ((low, high), weights) in mirrored.zip(&table.weights).take(pieces) {
                 let [a, b] = field.make_room(field.dense_sums(&terms, weights));
+                s.bound(&[a, b], field.m, |q| 2. * q);
                 s.store(&mut low[r], a);
                 s.store(&mut high[r], b);
             }

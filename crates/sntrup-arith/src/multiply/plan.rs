@@ -35,15 +35,10 @@ pub(crate) struct Plan {
     pub(super) product: Interpolation,
 }
 
-/// Evaluates a polynomial of `n` pieces, for an even `n`.
-///
-/// For each `r`, the sum `Σ a₆ᵢ₊ᵣ·ζ⁶ⁱ⁺ʳ` is a *twist* `ζ^(r + 3(n−1))` times `Σ a₆ᵢ₊ᵣ·ζᵉ`, where
-/// `e = 6i − 3(n−1)`. Pieces `i` and `n−1−i` have opposite exponents. So the sum of the untwisted
-/// values at `ζ` and `1/ζ` depends only on the sums of those pieces, and the difference only on
-/// their differences.
+/// Evaluates a polynomial of `n` pieces, for an even `n`, by steps 3 and 4 of the [derivation](super).
 pub(crate) struct Evaluation {
     pub(super) pieces: usize,
-    /// For each pair of cosets, the weights that give half that sum and half that difference.
+    /// For each pair of cosets, the weights that give half the sum and half the difference.
     pub(super) weights: [[Weights; 2]; MAX_TERMS],
     pub(super) twist: PerPoint,
 }

@@ -1,6 +1,6 @@
 //! Products in the rings `(Z/q)[x]/(x¹⁶ − z)`.
 
-use super::field::Field;
+use super::field::{Field, SETTLED};
 use super::interpolate::untwist;
 use super::plan::Plan;
 use crate::simd::{Lanes, Row, pass};
@@ -44,7 +44,7 @@ pub(crate) enum TimesX {
 ///
 /// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
 /// coefficients 16 to 31 of their product as polynomials. The operands are settled, so an entry of
-/// the result is at most `q/2 + 16J·(0.6·q)² / 2¹⁶` in size.
+/// the result is at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
 #[inline(always)]
 pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: usize>(
     field: Field<S>,
@@ -53,6 +53,12 @@ pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: 
     times_x: TimesX,
 ) -> [[S::Vector; K]; I] {
     let (s, zero) = (field.s, field.s.splat(0));
+    for [wrapped, value] in windows.as_flattened() {
+        field.is_settled(&[s.load(wrapped), s.load(value)]);
+    }
+    for row in rows.as_flattened() {
+        field.is_settled(&[s.load(row)]);
+    }
     let mut sums = [[s.zero_sums(); K]; I];
     unroll!(PAIR in 0, 8 => for j in 0..J {
         for i in 0..I {
@@ -77,5 +83,7 @@ pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: 
     for (out, sums) in out.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
         *out = s.reduce_sums(*sums, field.m);
     }
+    let limit = |q: f64| q / 2. + (16 * J) as f64 * (SETTLED * q) * (SETTLED * q) / 65536.;
+    s.bound(out.as_flattened(), field.m, limit);
     out
 }

@@ -1,5 +1,7 @@
 //! The multipliers of "OpenSSLNTRU: Faster post-quantum TLS key exchange".
 
 pub mod karatsuba;
+#[cfg(feature = "paper")]
+pub(crate) mod multiplier;
 pub mod ntt;
 pub mod schonhage;

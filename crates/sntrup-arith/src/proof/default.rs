@@ -3,25 +3,31 @@
 use super::{RINGS, assert_canonical, dirty, every};
 use crate::invert::divstep::modq;
 use crate::invert::invertibility::count_digits;
-use crate::multiply::plan::{Plan, cosets_for};
-use crate::multiply::{self, evaluate};
+use crate::multiply::plan::Plan;
+use crate::multiply::{evaluate, product};
 use crate::ring::tables::Tables;
 use crate::ring::trinomial::Reduction;
 use crate::simd::{Interval, Range};
 
 fn prove_products(plan: &Plan) {
     let (p, half) = (plan.p, plan.modulus.q / 2);
-    let points = 6 * cosets_for(2 * p - 1);
+    let points = product::points(p);
     let (mut window, mut spectrum, mut saved) = (dirty(2 * points), dirty(points), dirty(points));
-    evaluate::window(Interval, plan, &plan.element, &every(p, half), &mut window);
+    evaluate::window(
+        Interval,
+        plan,
+        &plan.element,
+        0,
+        &every(p, half),
+        &mut window,
+    );
     evaluate::spectrum(Interval, plan, &every(p, half), &mut spectrum);
     evaluate::window_to_spectrum(Interval, &window, &mut saved);
 
     for (by, limit) in [(Reduction::ModQ, half), (Reduction::Mod3, 1)] {
         for spectrum in [&spectrum, &saved] {
-            let (mut work, mut out) = (dirty(points), dirty(p.div_ceil(16)));
-            work.push([0.into(); 16]);
-            multiply::multiply(Interval, plan, [&window, spectrum], &mut work, by, &mut out);
+            let (mut work, mut out) = (dirty(product::scratch_rows(p)), dirty(p.div_ceil(16)));
+            product::multiply(Interval, plan, [&window, spectrum], &mut work, by, &mut out);
             assert_canonical(&out, p, limit);
         }
     }
@@ -37,7 +43,7 @@ fn products_cannot_overflow() {
 }
 
 #[test]
-#[should_panic = "overflows 16 bits"]
+#[should_panic = "breaks the stated bound"]
 fn the_proof_catches_a_missing_reduction() {
     let mut plan = Plan::new(1277, 7879);
     plan.tight = false;
@@ -46,15 +52,12 @@ fn the_proof_catches_a_missing_reduction() {
 
 #[test]
 fn inversion_cannot_overflow() {
-    for Tables {
-        plan, inversion, ..
-    } in RINGS
-    {
+    for Tables { plan, jumps, .. } in RINGS {
         let (p, half) = (plan.p, plan.modulus.q / 2);
         let (mut scratch, mut out) = (dirty(modq::scratch_rows(p)), every(p, i16::MAX));
         modq::invert(
             Interval,
-            (plan, inversion),
+            (plan, jumps),
             &every(p, half),
             &mut scratch,
             &mut out,

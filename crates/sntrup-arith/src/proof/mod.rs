@@ -1,7 +1,10 @@
-//! The proof that no lane overflows and that every result is canonical.
+//! The proof that no lane overflows, that every bound stated by [`Lanes::bound`] holds, and that
+//! every result is canonical.
 //!
 //! The real kernels run on ranges, from every centred polynomial. Decoders and samplers emit no
 //! others. Kernels that only compare words or shuffle bits have nothing to overflow.
+//!
+//! [`Lanes::bound`]: crate::simd::Lanes::bound
 
 mod default;
 mod paper;

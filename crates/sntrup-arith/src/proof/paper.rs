@@ -1,9 +1,10 @@
 //! The [`schonhage`] and [`ntt`] kernels. The proof of the byte kernels is beside them.
 
 use super::{assert_canonical, dirty, every, parameters};
+use crate::paper::{ntt::product as ntt, schonhage::product as schonhage};
 use crate::ring::modulus::Modulus;
+use crate::ring::trinomial::Reduction;
 use crate::simd::{Interval, Lanes, Modulo, Range, Row};
-use crate::{ntt, schonhage};
 
 /// Shows that `mul` takes all elements modulo `a_modulus` and `b_modulus` to elements modulo
 /// `a_modulus`, with centred coefficients.
@@ -24,9 +25,10 @@ fn prove(
 #[test]
 fn schonhage_cannot_overflow() {
     for (p, q) in parameters() {
-        let plan = schonhage::Plan::new(p, q);
+        let shape = schonhage::Shape::new(p, q);
         prove(p, [q, q], |product, a, b| {
-            schonhage::mul_lanes(Interval, &plan, product, a, b)
+            let scratch = &mut dirty(schonhage::scratch_rows(p));
+            schonhage::mul(Interval, &shape, [a, b], scratch, Reduction::ModQ, product)
         });
     }
 }
@@ -35,18 +37,25 @@ fn schonhage_cannot_overflow() {
 #[should_panic = "overflows 16 bits"]
 fn schonhage_needs_a_modulus_below_2_to_the_13() {
     let (p, q) = (761, 8209);
-    let plan = schonhage::Plan::new(p, q);
+    let shape = schonhage::Shape::new(p, q);
     prove(p, [q, q], |product, a, b| {
-        schonhage::mul_lanes(Interval, &plan, product, a, b)
+        let scratch = &mut dirty(schonhage::scratch_rows(p));
+        schonhage::mul(Interval, &shape, [a, b], scratch, Reduction::ModQ, product)
     });
 }
 
 #[test]
 fn ntt_cannot_overflow() {
     for (p, q) in parameters() {
-        let plan = ntt::Plan::new(p, q);
+        let lift = ntt::Lift::new(p, q);
         prove(p, [q, 3], |product, a, b| {
-            ntt::mul_lanes(Interval, &plan, product, a, b)
+            ntt::mul(
+                Interval,
+                &lift,
+                [a, b],
+                &mut dirty(ntt::scratch_rows(p)),
+                product,
+            )
         });
     }
 }
@@ -55,7 +64,13 @@ fn ntt_cannot_overflow() {
 fn small_ntt_cannot_overflow() {
     for (p, _) in parameters() {
         prove(p, [3, 3], |product, a, b| {
-            ntt::mul_small_lanes(Interval, p, product, a, b)
+            ntt::mul_small(
+                Interval,
+                p,
+                [a, b],
+                &mut dirty(ntt::scratch_rows(p)),
+                product,
+            )
         });
     }
 }

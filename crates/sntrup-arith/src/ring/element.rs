@@ -5,12 +5,10 @@ use core::hint::black_box;
 
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use crate::internal::{self, Multiplier, Spectrum};
-use crate::ring::tables::{Ring, Rows};
-use crate::ring::trinomial::Reduction;
-use crate::secret::wipe::{wipe, with_clean_stack};
+use super::tables::{Ring, Rows};
+use crate::secret::declassify::{Fact, declassify};
+use crate::secret::zeroed::{Zeroed, wipe};
 use crate::simd::Row;
-use crate::{Backend, karatsuba};
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.
 ///
@@ -56,11 +54,11 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {}
 
 macro_rules! element {
-    ($name:ident, $limit:expr, $reduction:ident) => {
+    ($name:ident, $limit:expr, $is_small:literal) => {
         impl<R: Ring> $name<R> {
             /// The zero element.
             pub const fn zero() -> Self {
-                Self(Rows::ZERO)
+                Self(Zeroed::ZERO)
             }
 
             /// The element with these centred coefficients, constant term first.
@@ -91,8 +89,10 @@ macro_rules! element {
             }
         }
 
+        crate::zeroed!($name<R: Ring> { 0 });
+
         impl<R: Ring> Element<R> for $name<R> {
-            const REDUCTION: Reduction = Reduction::$reduction;
+            const IS_SMALL: bool = $is_small;
 
             fn storage(&self) -> &R::Coefficients {
                 &self.0
@@ -106,7 +106,7 @@ macro_rules! element {
         // Derived, this would put hidden types in the public bounds.
         impl<R: Ring> Clone for $name<R> {
             fn clone(&self) -> Self {
-                Self(self.0.clone())
+                Self(self.0)
             }
         }
 
@@ -134,7 +134,7 @@ macro_rules! element {
 
         impl<R: Ring> Zeroize for $name<R> {
             fn zeroize(&mut self) {
-                wipe(self.rows_mut());
+                wipe(&mut self.0);
             }
         }
 
@@ -148,75 +148,13 @@ macro_rules! element {
     };
 }
 
-element!(Rq, R::Q >> 1, ModQ);
-element!(R3, 1, Mod3);
-
-/// The stack that each kind of operation may use, in the largest ring.
-const PRODUCT_STACK: usize = 40 << 10;
-const INVERSION_STACK: usize = 56 << 10;
-const SMALL_INVERSION_STACK: usize = 20 << 10;
-
-impl<R: Ring> Rq<R> {
-    /// The product, by the multiplier that is fastest on `backend`.
-    #[must_use]
-    pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
-    }
-
-    /// The inverse, by divsteps. Every element has one but zero, which gives zero.
-    #[must_use]
-    pub fn invert(&self, backend: Backend) -> Self {
-        with_clean_stack::<INVERSION_STACK, _>(|| {
-            let mut inverse = Self::zero();
-            internal::invert_mod_q(backend, self, &mut inverse);
-            inverse
-        })
-    }
-}
-
-impl<R: Ring> R3<R> {
-    /// The product, by the multiplier that is fastest on `backend`.
-    #[must_use]
-    pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        // Without vectors, it pays most to fit many coefficients in each integer.
-        if backend == Backend::PORTABLE {
-            return karatsuba::mul(backend, self, other);
-        }
-        with_clean_stack::<PRODUCT_STACK, _>(|| product(backend, self, other))
-    }
-
-    /// The inverse, by divsteps, if there is one. Timing reveals only whether there is.
-    #[must_use]
-    pub fn invert(&self, backend: Backend) -> Option<Self> {
-        with_clean_stack::<SMALL_INVERSION_STACK, _>(|| {
-            let mut inverse = Self::zero();
-            internal::invert_mod_3(backend, self, &mut inverse).then_some(inverse)
-        })
-    }
-
-    /// Whether there is an inverse, by remainders modulo the factors of `x^p − x − 1`.
-    ///
-    /// This is much faster than inverting. It takes the same time on all invertible elements but
-    /// a share below 2⁻¹⁵⁰, which includes those of low degree.
-    #[must_use]
-    pub fn is_invertible(&self, backend: Backend) -> bool {
-        with_clean_stack::<SMALL_INVERSION_STACK, _>(|| internal::is_invertible(backend, self))
-    }
-}
-
-fn product<R: Ring, E: Element<R> + Default>(backend: Backend, a: &E, b: &E) -> E {
-    let (mut multiplier, mut spectrum) = (Multiplier::new(backend), Spectrum::ZERO);
-    let mut product = E::default();
-    multiplier.load(a);
-    spectrum.evaluate(backend, b);
-    multiplier.multiply(&spectrum, &mut product);
-    product
-}
+element!(Rq, R::Q >> 1, false);
+element!(R3, 1, true);
 
 /// [`Rq`] or [`R3`].
 pub trait Element<R: Ring> {
-    /// What makes a product an element of this ring.
-    const REDUCTION: Reduction;
+    /// Whether this is [`R3`].
+    const IS_SMALL: bool;
     /// The stored rows.
     fn storage(&self) -> &R::Coefficients;
     /// The stored rows.
@@ -226,7 +164,7 @@ pub trait Element<R: Ring> {
 impl<R: Ring> From<&R3<R>> for Rq<R> {
     /// Reads a small polynomial as an element of R/q.
     fn from(small: &R3<R>) -> Self {
-        Self(small.0.clone())
+        Self(small.0)
     }
 }
 
@@ -240,7 +178,7 @@ fn check(coefficients: &[i16], expected: usize, limit: i16) -> Result<(), Error>
     let signs = coefficients.iter().fold(0, |signs, &c| {
         signs | bound.wrapping_sub(c.into()) | bound.wrapping_add(c.into())
     });
-    if signs < 0 {
+    if declassify(Fact::KeyDigits, (signs >> 31) as i16) {
         return Err(Error::Range { limit });
     }
     Ok(())

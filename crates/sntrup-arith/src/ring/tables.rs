@@ -2,13 +2,19 @@
 
 use core::fmt::Debug;
 
-use crate::codec::radix::Radix;
-use crate::invert::divstep::{mod3, modq};
+use crate::codec::radix::{self, Radix};
+use crate::invert::divstep::mod3;
+use crate::invert::divstep::modq::{self, Jumps};
 use crate::invert::invertibility::{Series, factors, series_len};
-use crate::multiply::plan::{Plan, cosets_for};
-use crate::sample::short as sort;
+use crate::multiply::plan::Plan;
+use crate::multiply::product;
+use crate::paper::{
+    karatsuba::product as karatsuba, ntt::product as ntt, schonhage::product as schonhage,
+};
+use crate::sample::short;
+use crate::secret::zeroed::Zeroed;
+use crate::simd::backend::Backend;
 use crate::simd::{Aligned, Row};
-use crate::{Backend, entry};
 
 /// The degree and modulus of one parameter set.
 ///
@@ -27,10 +33,21 @@ pub trait Layout {
     type Coefficients: Rows;
     /// One row for each of the multiplier's points.
     type Spectrum: Rows;
-    /// Two rows for each point, one more for each point's product, and a spare row.
-    type Multiplication: Rows;
-    /// The scratch space of an inversion in R/q.
-    type Inversion: Rows;
+    /// Scratch space for the codecs and for inversion in R/3.
+    type LightRows: Rows;
+    /// For those, the samplers and the default multiplier.
+    type ProductRows: Rows;
+    /// For those and inversion in R/q.
+    type InversionRows: Rows;
+    /// For `karatsuba::mul`.
+    type KaratsubaRows: Rows;
+    /// For `schonhage::mul`.
+    type SchonhageRows: Rows;
+    /// For `ntt::mul`.
+    type NttRows: Rows;
+    /// For every step of the KEM on the paper's multipliers.
+    #[cfg(feature = "paper")]
+    type PaperRows: Rows;
     /// The ring's constants.
     const TABLES: &'static Tables;
 }
@@ -41,22 +58,64 @@ pub trait Layout {
 #[expect(missing_debug_implementations, reason = "not reachable from outside")]
 pub struct Tables {
     pub(crate) plan: Plan,
-    pub(crate) inversion: modq::Tables,
+    pub(crate) jumps: Jumps,
     pub(crate) series: &'static [&'static Series],
     pub(crate) exact: Radix,
     pub(crate) rounded: Radix,
-    pub(crate) invert_mod_3: fn(Backend, &[i16], &mut [i16]) -> i16,
-    pub(crate) short: fn(Backend, &[u8], usize, &mut [u8]),
+    pub(crate) invert_mod_3: InvertMod3,
+    pub(crate) short: SampleShort,
 }
 
-const fn points(p: usize) -> usize {
-    6 * cosets_for(2 * p - 1)
+type InvertMod3 = fn(Backend, &[i16], &mut [Row], &mut [Row]) -> i16;
+type SampleShort = fn(Backend, &[u8], usize, &mut [Row], &mut [u8]);
+
+const fn rows(p: usize) -> usize {
+    p.div_ceil(16)
+}
+
+const fn light_rows(p: usize) -> usize {
+    // A test of invertibility may have to invert, and needs a place for the result.
+    largest([radix::scratch_rows(p), rows(p) + mod3::scratch_rows(p)])
+}
+
+const fn product_rows(p: usize) -> usize {
+    let (random, window) = (2 * rows(p), 2 * product::points(p));
+    largest([
+        light_rows(p),
+        random + short::scratch_rows(p),
+        window + product::scratch_rows(p),
+    ])
+}
+
+const fn inversion_rows(p: usize) -> usize {
+    largest([product_rows(p), modq::scratch_rows(p)])
+}
+
+const fn karatsuba_rows(p: usize) -> usize {
+    karatsuba::scratch_length(p).div_ceil(size_of::<Row>())
+}
+
+#[cfg(feature = "paper")]
+const fn paper_rows(p: usize) -> usize {
+    let loaded = rows(p).next_multiple_of(2);
+    largest([
+        inversion_rows(p),
+        loaded + karatsuba_rows(p),
+        loaded + schonhage::scratch_rows(p),
+    ])
+}
+
+/// Steps that take turns need only the room of the largest.
+const fn largest<const N: usize>(sizes: [usize; N]) -> usize {
+    let mut largest = 0;
+    each!(i in 0, N => if sizes[i] > largest { largest = sizes[i] });
+    largest
 }
 
 /// An aligned array of rows, whose length generic code cannot name.
-pub trait Rows: Clone + Send + Sync + Unpin + 'static {
-    /// All lanes zero.
-    const ZERO: Self;
+pub trait Rows: Zeroed + Copy + Send + Sync + Unpin + 'static {
+    /// The number of rows.
+    const LEN: usize;
     /// The rows.
     fn rows(&self) -> &[Row];
     /// The rows.
@@ -64,7 +123,7 @@ pub trait Rows: Clone + Send + Sync + Unpin + 'static {
 }
 
 impl<const N: usize> Rows for Aligned<[Row; N]> {
-    const ZERO: Self = Aligned([[0; 16]; N]);
+    const LEN: usize = N;
 
     fn rows(&self) -> &[Row] {
         &self.0
@@ -87,23 +146,29 @@ macro_rules! ring {
         }
 
         impl Layout for $name {
-            type Coefficients = Aligned<[Row; usize::div_ceil($p, 16)]>;
-            type Spectrum = Aligned<[Row; points($p)]>;
-            type Multiplication = Aligned<[Row; 3 * points($p) + 1]>;
-            type Inversion = Aligned<[Row; modq::scratch_rows($p)]>;
+            type Coefficients = Aligned<[Row; rows($p)]>;
+            type Spectrum = Aligned<[Row; product::points($p)]>;
+            type LightRows = Aligned<[Row; light_rows($p)]>;
+            type ProductRows = Aligned<[Row; product_rows($p)]>;
+            type InversionRows = Aligned<[Row; inversion_rows($p)]>;
+            type KaratsubaRows = Aligned<[Row; karatsuba_rows($p)]>;
+            type SchonhageRows = Aligned<[Row; schonhage::scratch_rows($p)]>;
+            type NttRows = Aligned<[Row; ntt::scratch_rows($p)]>;
+            #[cfg(feature = "paper")]
+            type PaperRows = Aligned<[Row; paper_rows($p)]>;
 
             const TABLES: &'static Tables = {
                 static TABLES: Tables = Tables {
                     plan: Plan::new($p, $q),
-                    inversion: modq::Tables::new($p, $q),
+                    jumps: Jumps::new($p, $q),
                     series: {
                         assert!([$($i),*].len() == factors::$factors.len());
                         &[$(&Series::<[i16; series_len($p)]>::new(factors::$factors[$i])),*]
                     },
                     exact: Radix::new($p, $q, 1),
                     rounded: Radix::new($p, $q, 3),
-                    invert_mod_3: entry::invert_mod_3::<{ mod3::vectors($p) }>,
-                    short: entry::short::<{ sort::block_len($p) }>,
+                    invert_mod_3: mod3::invert_on::<{ mod3::vectors($p) }>,
+                    short: short::short_on::<{ short::block_len($p) }>,
                 };
                 &TABLES
             };

@@ -5,7 +5,7 @@ use crate::simd::{Lanes, Modulo, Row, pass};
 
 /// What a product's centred coefficients are reduced by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reduction {
+pub(crate) enum Reduction {
     ModQ,
     /// Modulo `q` and then modulo 3.
     Mod3,
@@ -31,8 +31,9 @@ pub(crate) fn reduce_product<S: Lanes>(
         let mut unwanted = s.equal(s.constant(&INDICES), s.splat(0));
         let terms = low.iter().zip(high).zip(high_times_x);
         for (row, ((low, high), shifted)) in remainder.iter_mut().zip(terms) {
-            let wrapped = s.add(s.load(high), s.clear(unwanted, s.load(shifted)));
-            let sum = s.reduce(s.add(s.load(low), wrapped), m);
+            let [low, high, shifted] = [s.load(low), s.load(high), s.load(shifted)];
+            s.bound(&[low, high, shifted], m, |_| 32768. / 3.);
+            let sum = s.reduce(s.add(low, s.add(high, s.clear(unwanted, shifted))), m);
             match reduction {
                 Reduction::ModQ => s.store(row, sum),
                 Reduction::Mod3 => s.store(row, s.reduce_mod_3(sum)),

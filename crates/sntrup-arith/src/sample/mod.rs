@@ -1,3 +1,4 @@
 //! Polynomials from random bytes.
 
 pub(crate) mod short;
+pub(crate) mod small;

@@ -4,8 +4,11 @@
 //! down the columns: word `i` ends in lane `⌊i / 8B⌋` of vector `i mod 8B`. Most comparisons are
 //! then between whole vectors, and only the last three bitonic merges cross lanes.
 
+use bytemuck::{cast_slice_mut, from_bytes_mut};
+
 use crate::codec::trits::clear_unused_bits;
-use crate::simd::{Aligned, Words, pass};
+use crate::simd::backend::entry;
+use crate::simd::{Row, Words, pass};
 
 type Block<const B: usize> = [[u32; 8]; B];
 
@@ -14,13 +17,31 @@ pub(crate) const fn block_len(p: usize) -> usize {
     p.div_ceil(64).next_multiple_of(2)
 }
 
+/// The scratch rows that [`short`] needs: the eight blocks, and two bits for each of their words.
+pub(crate) const fn scratch_rows(p: usize) -> usize {
+    8 * block_len(p) + block_len(p) / 2
+}
+
+entry!(short_on = short<B>(words: &[u8], weight: usize, scratch: &mut [Row], out: &mut [u8]));
+
 /// Tags the first `weight` little-endian words as ±1 and the others as 0, sorts them all, and
 /// writes the tags as packed small coefficients.
-pub(crate) fn short<S: Words, const B: usize>(s: S, words: &[u8], weight: usize, out: &mut [u8]) {
+fn short<S: Words, const B: usize>(
+    s: S,
+    words: &[u8],
+    weight: usize,
+    scratch: &mut [Row],
+    out: &mut [u8],
+) {
     let words = words.as_chunks::<4>().0;
+    let (blocks, columns) = scratch.split_at_mut(8 * B);
+    let blocks: &mut [Block<B>; 8] = from_bytes_mut(cast_slice_mut(blocks));
+    let (tagged, padding) = blocks
+        .as_flattened_mut()
+        .as_flattened_mut()
+        .split_at_mut(words.len());
     // Padding sorts last, because a tagged word never ends in two ones.
-    let Aligned(blocks) = &mut Aligned([[[u32::MAX; 8]; B]; 8]);
-    let tagged = blocks.as_flattened_mut().as_flattened_mut();
+    padding.fill(u32::MAX);
     pass!(s, {
         let (signs, zeros) = tagged.split_at_mut(weight);
         for (tagged, word) in signs.iter_mut().zip(words) {
@@ -31,7 +52,12 @@ pub(crate) fn short<S: Words, const B: usize>(s: S, words: &[u8], weight: usize,
         }
     });
     sort(s, blocks);
-    pack_tags(s, blocks, out);
+    pack_tags(
+        s,
+        blocks,
+        from_bytes_mut(cast_slice_mut(&mut columns[..B >> 1])),
+        out,
+    );
     clear_unused_bits(words.len(), out);
 }
 
@@ -149,9 +175,13 @@ const fn lanes_with(bit: u32) -> [u32; 8] {
 }
 
 /// Writes the two low bits of each word, in sorted order, until `out` is full.
-fn pack_tags<S: Words, const B: usize>(s: S, blocks: &[Block<B>; 8], out: &mut [u8]) {
+fn pack_tags<S: Words, const B: usize>(
+    s: S,
+    blocks: &[Block<B>; 8],
+    columns: &mut [[[u8; 2]; B]; 8],
+    out: &mut [u8],
+) {
     pass!(s, {
-        let mut columns = [[[0; 2]; B]; 8];
         for (i, vectors) in blocks.as_flattened().as_chunks::<16>().0.iter().enumerate() {
             let mut tags = s.splat32(0);
             unroll!(J in 0, 16 => {

@@ -6,8 +6,8 @@ pub enum Fact {
     /// Whether a polynomial is invertible in R/3. A `g` that is not gets discarded, and every `g`
     /// that is kept gives the same answer.
     Invertibility,
-    /// Whether an imported secret key has its digits in range. The caller is told, and every real
-    /// key gives the same answer.
+    /// Whether an imported secret key or polynomial has its digits in range. The caller is told,
+    /// and every real one gives the same answer.
     KeyDigits,
     /// Whether an imported secret key has the right weight, likewise.
     KeyWeight,

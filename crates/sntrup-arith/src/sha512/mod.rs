@@ -1,14 +1,27 @@
 //! SHA-512 (FIPS 180-4) of four messages of one length, one in each lane.
 
+mod constants;
+
+use self::constants::{INITIAL, ROUND_CONSTANTS};
+use crate::simd::backend::{Backend, entry};
 use crate::simd::{Aligned, Longs, pass};
 
-/// Sixty-four bits after the point of the square roots of the first primes.
-const INITIAL: [u64; 8] = roots_of_primes(2);
-/// Likewise of the cube roots.
-const ROUND_CONSTANTS: [u64; 80] = roots_of_primes(3);
-
 /// The first 32 bytes of the digest of `prefix` followed by each message.
-pub(crate) fn digest<S: Longs>(s: S, prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4] {
+///
+/// # Panics
+///
+/// Unless the messages have one length.
+pub fn sha512x4(backend: Backend, prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4] {
+    let is_even = messages
+        .iter()
+        .all(|message| message.len() == messages[0].len());
+    assert!(is_even, "a slice of the wrong length");
+    digest_on(backend, prefix, messages)
+}
+
+entry!(digest_on = digest(prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4]);
+
+fn digest<S: Longs>(s: S, prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4] {
     pass!(s, {
         let len = 1 + messages[0].len();
         let mut state = [s.load64(&[0; 4]); 8];
@@ -114,49 +127,13 @@ fn small_sigma<S: Longs>(s: S, x: S::Longs, [i, j, k]: [u32; 3]) -> S::Longs {
     )
 }
 
-const fn roots_of_primes<const N: usize>(degree: usize) -> [u64; N] {
-    let mut roots = [0; N];
-    let mut prime = 1;
-    each!(i in 0, N => {
-        let mut divisor = 2;
-        prime += 1;
-        while divisor * divisor <= prime {
-            (prime, divisor) = if prime % divisor == 0 { (prime + 1, 2) } else { (prime, divisor + 1) };
-        }
-        // Every root is below 8, so it has 67 bits when scaled by 2⁶⁴.
-        let mut root = 0u128;
-        each!(bit in 0, 67 => {
-            let candidate = root | (1 << (66 - bit));
-            if whole_part_of_power(candidate, degree) < prime {
-                root = candidate;
-            }
-        });
-        roots[i] = root as u64;
-    });
-    roots
-}
-
-/// `⌊(x/2⁶⁴)^degree⌋`, by long multiplication in base 2³², for `x < 2⁶⁷` and a degree up to 3.
-const fn whole_part_of_power(x: u128, degree: usize) -> u128 {
-    let mut limbs = [1, 0, 0, 0, 0, 0, 0];
-    each!(_round in 0, degree => {
-        let mut carry = 0;
-        each!(i in 0, 7 => {
-            carry += limbs[i] * x;
-            (limbs[i], carry) = (carry & 0xffff_ffff, carry >> 32);
-        });
-    });
-    limbs[2 * degree]
-}
-
 #[cfg(test)]
 mod tests {
     use std::vec::Vec;
 
     use sha2::{Digest, Sha512};
 
-    use crate::Backend;
-    use crate::internal::sha512x4;
+    use super::{Backend, sha512x4};
 
     #[test]
     fn agrees_with_sha2_at_every_padding_length() {

@@ -83,10 +83,24 @@ impl fmt::Debug for Backend {
     }
 }
 
-/// Evaluates `$body` with `$s` bound to the token of `$backend`.
+/// Defines `$name(backend, …)` as `$kernel(token, …)`: the way in to a kernel.
 ///
-/// Use it only in functions that are not generic over the ring. Those are compiled in this crate,
-/// once for all rings and at this crate's optimisation level.
+/// An entry is not generic over the ring and is never inlined. Its kernel is therefore compiled
+/// once, in this crate and at its optimisation level, and not in the caller's.
+macro_rules! entry {
+    ($name:ident = $kernel:ident $(<$n:ident>)? ($($arg:ident: $type:ty),*) $(-> $output:ty)?) => {
+        #[inline(never)]
+        pub(crate) fn $name $(<const $n: usize>)? (
+            backend: $crate::simd::backend::Backend,
+            $($arg: $type),*
+        ) $(-> $output)? {
+            $crate::simd::backend::dispatch!(backend, |s| $kernel::<_ $(, $n)?>(s, $($arg),*))
+        }
+    };
+}
+pub(crate) use entry;
+
+/// Evaluates `$body` with `$s` bound to the token of `$backend`.
 macro_rules! dispatch {
     ($backend:expr, |$s:ident| $body:expr) => {
         match $backend.0 {

@@ -275,6 +275,19 @@ impl Lanes for Interval {
         from_fn(|i| a[i].minus(b[i].times(c[i])).fit(16))
     }
 
+    #[track_caller]
+    fn bound(self, vectors: &[Vector], m: Modulo<Self>, limit: impl Fn(f64) -> f64) {
+        let q = m.q[0].value();
+        let limit = limit(q as f64) as i64;
+        for lane in vectors.as_flattened() {
+            let is_within = Range::new(-limit, limit).contains(*lane);
+            assert!(
+                is_within,
+                "q = {q}: {lane:?} breaks the stated bound {limit}"
+            );
+        }
+    }
+
     // The steps of a reduction are correlated, so each is modelled whole.
 
     fn mul_mod(self, a: Vector, b: Factor<Self>, m: Modulo<Self>) -> Vector {

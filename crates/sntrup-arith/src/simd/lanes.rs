@@ -145,6 +145,11 @@ pub(crate) trait Lanes: Token {
         self.add(self.equal(a, self.splat(0)), self.equal(self.abs(a), m.q))
     }
 
+    /// States that no lane is larger in size than `limit(q)`. The interval back end proves it, and
+    /// the others do nothing.
+    #[inline(always)]
+    fn bound(self, _vectors: &[Self::Vector], _m: Modulo<Self>, _limit: impl Fn(f64) -> f64) {}
+
     /// `a − b·c mod 2¹⁶`, the last step of a Barrett reduction.
     fn sub_multiple(self, a: Self::Vector, b: Self::Vector, c: Self::Vector) -> Self::Vector;
 }

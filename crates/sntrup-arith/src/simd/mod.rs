@@ -28,6 +28,7 @@ mod portable;
 mod shuffle;
 #[allow(dead_code, reason = "some targets have only the portable back end")]
 mod tables;
+mod token;
 mod words;
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
@@ -46,30 +47,6 @@ pub(crate) use lanes::{Factor, Lanes, Modulo};
 pub(crate) use neon::Neon;
 pub(crate) use portable::Portable;
 pub(crate) use shuffle::Shuffle;
+pub use token::{Aligned, Row};
+pub(crate) use token::{Token, pass};
 pub(crate) use words::{Longs, Words};
-
-/// Sixteen coefficients in memory.
-pub type Row<L = i16> = [L; 16];
-
-/// Proof that the CPU can run a back end.
-pub(crate) trait Token: Copy {
-    /// Calls `body` in a stack frame of its own, with the back end's CPU features enabled.
-    fn outline<T>(self, body: impl FnOnce() -> T) -> T;
-}
-
-/// Runs a block as one outlined pass over the data. Small passes keep stack frames small.
-macro_rules! pass {
-    ($simd:expr, $body:block) => {
-        $crate::simd::Token::outline(
-            $simd,
-            #[inline(always)]
-            move || $body,
-        )
-    };
-}
-pub(crate) use pass;
-
-/// Starts a value on a cache line, so that no row and no pair of rows straddles two.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub struct Aligned<T>(pub T);

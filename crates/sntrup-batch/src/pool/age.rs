@@ -20,7 +20,12 @@ impl Moment {
     pub fn now() -> Self {
         Self {
             monotonic: Instant::now(),
-            wall: SystemTime::now(),
+            // Miri hides the wall clock from programs.
+            wall: if cfg!(miri) {
+                SystemTime::UNIX_EPOCH
+            } else {
+                SystemTime::now()
+            },
         }
     }
 

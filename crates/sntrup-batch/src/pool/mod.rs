@@ -6,8 +6,8 @@
 mod age;
 mod factory;
 mod options;
-#[cfg_attr(unix, path = "os/unix.rs")]
-#[cfg_attr(not(unix), path = "os/forkless.rs")]
+#[cfg_attr(all(unix, not(miri)), path = "os/unix.rs")]
+#[cfg_attr(any(not(unix), miri), path = "os/forkless.rs")]
 mod os;
 mod process;
 mod refill;
@@ -19,17 +19,19 @@ mod tests;
 
 use core::{fmt, slice};
 use std::boxed::Box;
-use std::sync::{self, Arc};
+use std::sync;
 
-use sntrup_kem::internal::{Draft, outlined};
+use sntrup_arith::internal::{Zeroed, guarded};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
+use triomphe::Arc;
 
 use self::factory::{Factory, KeyFactory};
 pub use self::options::PoolOptions;
 use self::process::{Lineage, Local};
 pub use self::refill::RefillGuard;
 pub use self::stats::PoolStats;
-use crate::Error;
+use crate::error::Error;
+use crate::heap::zeroed_box;
 
 /// The most keys that [`Pool::warm_up`] stocks: about a gigabyte of the largest.
 const MAX_WARM_UP: usize = 1 << 16;
@@ -84,28 +86,26 @@ impl<P: ParameterSet> Pool<P> {
     ///
     /// # Errors
     ///
-    /// [`Error::Kem`] if the pool is empty and the operating system gives no randomness. A later
-    /// call tries again.
+    /// [`Error::Kem`] if the pool is empty and the operating system gives no randomness, and
+    /// [`Error::TooManyKeys`] if there is no memory to make even one key. A later call tries again.
     pub fn take(&self) -> Result<DecapsulationKey<P>, Error> {
-        // The temporaries of making and moving a key must not lie above a refill's stack.
-        P::wiping_key_stack(|| {
-            let mut key = outlined(Draft::blank);
-            let outcome = self.take_into(&mut key);
-            outlined(|| outcome.map(|()| Draft::copy(&key)))
+        guarded(|| {
+            let mut key = DecapsulationKey::ZERO;
+            self.take_into(&mut key)?;
+            Ok(key)
         })
     }
 
     /// Like [`take`](Self::take), but the box holds the only copy of the key, however it is moved.
+    /// It needs at most 16 KiB of stack.
     ///
     /// # Errors
     ///
     /// As for [`take`](Self::take).
     pub fn take_boxed(&self) -> Result<Box<DecapsulationKey<P>>, Error> {
-        P::wiping_key_stack(|| {
-            let mut key = outlined(|| Box::new(Draft::blank()));
-            self.take_into(&mut key)?;
-            Ok(key)
-        })
+        let mut key = zeroed_box().map_err(|_| Error::TooManyKeys { requested: 1 })?;
+        guarded(|| self.take_into(&mut key))?;
+        Ok(key)
     }
 
     /// Tops the pool up to `n` keys on this thread, and sizes later batches for that much demand.
@@ -165,8 +165,7 @@ impl<P: ParameterSet> Pool<P> {
             .map_or_else(PoolStats::default, |local| local.store.stats())
     }
 
-    /// Outlined, so that the stack that callers sweep holds little but their key.
-    #[inline(never)]
+    /// Replaces the blank `key`. The caller is guarded.
     fn take_into(&self, key: &mut DecapsulationKey<P>) -> Result<(), Error> {
         match self.local() {
             Some(local) => local.store.take(key),

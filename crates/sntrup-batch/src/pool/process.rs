@@ -6,14 +6,15 @@
 
 use core::mem;
 use std::boxed::Box;
-use std::sync::Arc;
 
 use once_cell::race::OnceBox;
+use triomphe::Arc;
 
-use super::PoolOptions;
 use super::factory::Factory;
+use super::options::PoolOptions;
 use super::os::ForkMark;
 use super::store::Store;
+use crate::heap::empty_box;
 
 /// The stores of those ancestors that used the pool, and then this process's own.
 pub struct Lineage<F: Factory>(OnceBox<Generation<F>>);
@@ -60,13 +61,15 @@ impl<F: Factory> Lineage<F> {
 
 impl<F: Factory> Generation<F> {
     fn new(options: PoolOptions, factory: F) -> Option<Box<Self>> {
-        Some(Box::new(Self {
-            local: Arc::new(Local {
-                mark: ForkMark::new()?,
-                store: Store::new(options, factory),
-            }),
+        let local = Arc::try_new(Local {
+            mark: ForkMark::new()?,
+            store: Store::new(options, factory),
+        });
+        let generation = Self {
+            local: local.ok()?,
             descendants: Lineage::new(),
-        }))
+        };
+        Some(Box::write(empty_box().ok()?, generation))
     }
 }
 

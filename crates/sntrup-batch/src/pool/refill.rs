@@ -2,13 +2,15 @@
 
 use core::{fmt, mem};
 use std::boxed::Box;
-use std::sync::{Arc, Barrier};
+use std::sync::Barrier;
 use std::thread;
+
+use triomphe::Arc;
 
 use super::factory::Factory;
 use super::process::Local;
 use super::store::StopFlag;
-use crate::Error;
+use crate::error::Error;
 
 /// Enough for the largest set without optimisation, whatever `RUST_MIN_STACK` says.
 const STACK: usize = 2 << 20;

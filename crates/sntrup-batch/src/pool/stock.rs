@@ -6,14 +6,18 @@ use core::mem;
 use core::time::Duration;
 use std::collections::VecDeque;
 
+use sntrup_arith::internal::Zeroed;
+
 use super::age::Moment;
+use super::options::PoolOptions;
 use super::os::{Ledger, Slots};
-use super::{PoolOptions, PoolStats};
+use super::stats::PoolStats;
+use crate::heap::OutOfMemory;
 
 /// Background refill keeps up to this many batches, to ride out delays to its thread.
 const BATCHES_AHEAD: usize = 4;
 
-pub struct Stock<K> {
+pub struct Stock<K: Zeroed> {
     options: PoolOptions,
     /// Oldest first, and none of them empty.
     batches: VecDeque<Batch<K>>,
@@ -30,7 +34,7 @@ pub struct Stock<K> {
 }
 
 /// The keys that a thread is to make, once it has released the lock.
-pub struct Order<K> {
+pub struct Order<K: Zeroed> {
     pub size: usize,
     pub epoch: u64,
     placed: Moment,
@@ -40,7 +44,7 @@ pub struct Order<K> {
 }
 
 /// Keys that were made together. They stay where they were made until they are taken.
-pub struct Batch<K> {
+pub struct Batch<K: Zeroed> {
     /// The first `len` hold keys, and the rest are blank.
     slots: Slots<K>,
     len: usize,
@@ -48,7 +52,7 @@ pub struct Batch<K> {
     born: Moment,
 }
 
-impl<K> Stock<K> {
+impl<K: Zeroed> Stock<K> {
     pub fn new(options: PoolOptions) -> Self {
         Self {
             options,
@@ -86,7 +90,10 @@ impl<K> Stock<K> {
         };
         batch.pop(blank);
         if batch.len == 0 {
-            self.spares.extend(self.batches.pop_front());
+            let used_up = self.batches.pop_front();
+            if self.spares.try_reserve(1).is_ok() {
+                self.spares.extend(used_up);
+            }
         }
         self.stats.available -= 1;
         self.stats.taken += 1;
@@ -134,14 +141,16 @@ impl<K> Stock<K> {
         self.available() * BATCHES_AHEAD < self.demand
     }
 
-    /// Adds a finished batch, unless `clear` was called after it was ordered.
-    pub fn shelve(&mut self, batch: Batch<K>) {
-        if batch.epoch == self.epoch {
+    /// Adds a finished batch, unless `clear` was called after it was ordered, or there is no room.
+    pub fn shelve(&mut self, batch: Batch<K>) -> Result<(), OutOfMemory> {
+        let room = self.batches.try_reserve(1);
+        if batch.epoch == self.epoch && room.is_ok() {
             self.stats.available += batch.len as u64;
             self.batches.push_back(batch);
         } else {
             self.stats.discarded += batch.len as u64;
         }
+        room.map_err(|_| OutOfMemory)
     }
 
     /// Wipes the keys that are too old, and frees memory that has been idle for as long.
@@ -174,11 +183,16 @@ impl<K> Stock<K> {
     }
 }
 
-impl<K> Order<K> {
+impl<K: Zeroed> Order<K> {
+    #[cfg(test)]
+    pub fn reuses_memory(&self) -> bool {
+        self.spare.is_some()
+    }
+
     /// A batch of blanks to generate into, or `None` for a lone key or if there is no memory.
-    pub fn into_batch(self, blank: fn() -> K) -> Option<Batch<K>> {
+    pub fn into_batch(self) -> Option<Batch<K>> {
         let mut slots = self.spare.or_else(|| Slots::new(self.capacity?))?;
-        slots.extend_to(self.size, blank);
+        slots.extend_to(self.size);
         Some(Batch {
             slots,
             len: self.size,
@@ -188,7 +202,7 @@ impl<K> Order<K> {
     }
 }
 
-impl<K> Batch<K> {
+impl<K: Zeroed> Batch<K> {
     pub fn keys(&mut self) -> &mut [K] {
         &mut self.slots.as_mut_slice()[..self.len]
     }

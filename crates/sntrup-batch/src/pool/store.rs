@@ -11,12 +11,15 @@ use core::time::Duration;
 use core::{mem, slice};
 use std::sync::{PoisonError, TryLockError};
 
+use sntrup_arith::internal::{Zeroed, guarded};
+
 use super::sync::{Condvar, Mutex, MutexGuard};
-use crate::Error;
+use crate::error::Error;
 use crate::pool::age::Moment;
 use crate::pool::factory::Factory;
+use crate::pool::options::PoolOptions;
+use crate::pool::stats::PoolStats;
 use crate::pool::stock::{Order, Stock};
-use crate::pool::{PoolOptions, PoolStats};
 
 /// While keys are being taken, a refill thread wakes itself this often. To wake it would cost a
 /// taker a system call, which takes longer than all the rest of `take`.
@@ -36,7 +39,7 @@ pub struct Store<F: Factory> {
     bell: Condvar,
 }
 
-struct State<K> {
+struct State<K: Zeroed> {
     stock: Stock<K>,
     alarm: Alarm,
     /// The pool is gone, so refill threads must end.
@@ -75,12 +78,14 @@ impl<F: Factory> Store<F> {
         }
     }
 
-    /// Replaces `key`, which must be blank, with a new key.
+    /// Replaces `key`, which must be blank, with a new key. The caller is guarded.
     pub fn take(&self, key: &mut F::Key) -> Result<(), Error> {
         let mut state = self.lock();
         let order = state.stock.take(key, Moment::now());
         self.unlock(state);
-        order.map_or(Ok(()), |order| self.make_and_take(order, key))
+        order.map_or(Ok(()), |order| {
+            self.make_and_take(order, key).map_err(requesting(1))
+        })
     }
 
     pub fn warm_up(&self, n: usize) -> Result<(), Error> {
@@ -96,7 +101,7 @@ impl<F: Factory> Store<F> {
             let order = state.stock.order(missing, Moment::now());
             missing -= order.size;
             self.unlock(state);
-            state = self.make(order)?;
+            state = self.make(order).map_err(requesting(n))?;
         }
         self.unlock(state);
         Ok(())
@@ -180,11 +185,12 @@ impl<F: Factory> Store<F> {
     /// Fills an order and keeps one of its keys, so that other takers cannot starve this one.
     fn make_and_take(&self, order: Order<F::Key>, key: &mut F::Key) -> Result<(), Error> {
         let epoch = order.epoch;
-        let mut state = match order.into_batch(F::blank) {
+        let mut state = match order.into_batch() {
             Some(mut batch) => {
                 let mut state = self.generate(batch.keys())?;
                 batch.pop(key);
-                state.stock.shelve(batch);
+                // Without room for the other keys, this one will do.
+                _ = state.stock.shelve(batch);
                 state
             }
             None => self.generate(slice::from_mut(key))?,
@@ -204,10 +210,10 @@ impl<F: Factory> Store<F> {
     /// Fills an order, then takes the lock and shelves the keys.
     fn make(&self, order: Order<F::Key>) -> Result<Locked<'_, F>, Error> {
         let requested = order.size;
-        let batch = order.into_batch(F::blank);
-        let mut batch = batch.ok_or(Error::TooManyKeys { requested })?;
-        let mut state = self.generate(batch.keys())?;
-        state.stock.shelve(batch);
+        let no_memory = Error::TooManyKeys { requested };
+        let mut batch = order.into_batch().ok_or(no_memory)?;
+        let mut state = guarded(|| self.generate(batch.keys()))?;
+        state.stock.shelve(batch).map_err(|_| no_memory)?;
         Ok(state)
     }
 
@@ -251,5 +257,13 @@ impl<F: Factory> Store<F> {
     fn wait<'a>(&self, state: Locked<'a, F>, timeout: Duration) -> Locked<'a, F> {
         let woken = self.bell.wait_timeout(state, timeout);
         woken.unwrap_or_else(PoisonError::into_inner).0
+    }
+}
+
+/// Makes a lack of memory name what the caller asked for, and not the batch that failed.
+fn requesting(requested: usize) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::TooManyKeys { .. } => Error::TooManyKeys { requested },
+        other => other,
     }
 }

@@ -9,7 +9,7 @@ use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 use sntrup_batch::PoolOptions;
-use sntrup_kem::{DecapsulationKey, Sntrup653};
+use sntrup_kem::{DecapsulationKey, Sntrup653, SystemRng};
 
 use crate::child::{Split, alone};
 use crate::{Pool, take_many, wait_until};
@@ -178,6 +178,24 @@ fn nothing_outlives_a_pool_and_its_guard_in_either_order() {
             // The kernel lists a thread for a moment after it is joined.
             wait_until(|| footprint() == before);
         }
+    });
+}
+
+#[test]
+fn no_advice_outlives_a_batch() {
+    alone(|| {
+        let advised = || {
+            let mappings = Mapping::all("self").into_iter();
+            let advised =
+                mappings.filter(|m| ["hg", "nh", "dd", "wf"].iter().any(|flag| m.has(flag)));
+            Vec::from_iter(advised.map(|mapping| mapping.range))
+        };
+        let before = advised();
+        // The C library maps the first batch apart, and then keeps blocks of its size in the heap.
+        for _ in 0..2 {
+            drop(sntrup_batch::generate::<Sntrup653>(600, &mut SystemRng).unwrap());
+        }
+        assert_eq!(advised(), before);
     });
 }
 

@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::{mem, ptr};
 
+use super::id;
 use super::params::Param;
 use super::tables::Dispatch;
 use crate::error::Error;
@@ -34,10 +35,10 @@ impl Host {
         unsafe {
             Some(Self {
                 handle,
-                get_params: find(table, 2)?,
-                new_error: find(table, 5)?,
-                set_error_debug: find(table, 6)?,
-                vset_error: find(table, 7)?,
+                get_params: find(table, id::CORE_GET_PARAMS)?,
+                new_error: find(table, id::CORE_NEW_ERROR)?,
+                set_error_debug: find(table, id::CORE_SET_ERROR_DEBUG)?,
+                vset_error: find(table, id::CORE_VSET_ERROR)?,
             })
         }
     }
@@ -128,10 +129,10 @@ mod tests {
     }
 
     const CORE: &[Dispatch] = dispatch_table! {
-        2 => get_params,
-        5 => new_error,
-        6 => set_error_debug,
-        7 => vset_error,
+        id::CORE_GET_PARAMS => get_params,
+        id::CORE_NEW_ERROR => new_error,
+        id::CORE_SET_ERROR_DEBUG => set_error_debug,
+        id::CORE_VSET_ERROR => vset_error,
     };
 
     fn host(table: &[Dispatch]) -> Option<Host> {

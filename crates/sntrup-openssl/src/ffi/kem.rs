@@ -3,15 +3,13 @@
 use std::ffi::c_int;
 use std::{ptr, slice};
 
-use super::object::{self, Object};
+use super::id;
+use super::object::{self, Context, Object};
 use super::params::Inputs;
-use super::provider::Context;
 use super::tables::{Algorithm, Dispatch, dispatch_table};
 use crate::error::Error;
 use crate::group::GROUPS;
 use crate::key::{Key, Selection};
-
-pub const OPERATION: c_int = 14;
 
 /// The key says which group it is in, so all share one table.
 pub const ALGORITHMS: &[Algorithm] = &{
@@ -25,13 +23,13 @@ pub const ALGORITHMS: &[Algorithm] = &{
 };
 
 const FUNCTIONS: &[Dispatch] = dispatch_table! {
-    1 => new,
-    2 => init::<false>,
-    3 => encapsulate,
-    4 => init::<true>,
-    5 => decapsulate,
-    6 => object::free::<Operation>,
-    7 => dup,
+    id::KEM_NEWCTX => new,
+    id::KEM_ENCAPSULATE_INIT => init::<false>,
+    id::KEM_ENCAPSULATE => encapsulate,
+    id::KEM_DECAPSULATE_INIT => init::<true>,
+    id::KEM_DECAPSULATE => decapsulate,
+    id::KEM_FREECTX => object::free::<Operation>,
+    id::KEM_DUPCTX => dup,
 };
 
 /// Has its key once it is initialised.

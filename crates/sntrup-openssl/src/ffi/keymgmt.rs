@@ -2,17 +2,15 @@
 
 use std::ffi::{CStr, c_int, c_void};
 
-use super::object::{self, Object};
+use super::id;
+use super::object::{self, Context, Object};
 use super::params::{
     Callback, CallbackArgument, INTEGER, Inputs, OCTET_STRING, Param, Requests, UTF8_STRING,
 };
-use super::provider::Context;
 use super::tables::{Algorithm, dispatch_table};
 use crate::error::Error;
 use crate::group::GROUPS;
 use crate::key::{Key, Selection};
-
-pub const OPERATION: c_int = 10;
 
 pub const ALGORITHMS: &[Algorithm; GROUPS.len() + 1] = &[
     algorithm::<0>(),
@@ -36,26 +34,26 @@ const GROUP_NAME: &CStr = c"group";
 const fn algorithm<const GROUP: usize>() -> Algorithm {
     let functions = const {
         dispatch_table! {
-            1 => new::<GROUP>,
-            2 => gen_init::<GROUP>,
-            3 => gen_set_template,
-            4 => gen_set_params,
-            5 => gen_settable_params,
-            6 => generate,
-            7 => object::free::<Generator>,
-            10 => object::free::<Key>,
-            11 => get_params,
-            12 => gettable_params,
-            13 => set_params,
-            14 => settable_params,
-            21 => has,
-            22 => validate,
-            23 => matches,
-            40 => import,
-            41 => key_params,
-            42 => export,
-            43 => key_params,
-            44 => dup,
+            id::KEYMGMT_NEW => new::<GROUP>,
+            id::KEYMGMT_GEN_INIT => gen_init::<GROUP>,
+            id::KEYMGMT_GEN_SET_TEMPLATE => gen_set_template,
+            id::KEYMGMT_GEN_SET_PARAMS => gen_set_params,
+            id::KEYMGMT_GEN_SETTABLE_PARAMS => gen_settable_params,
+            id::KEYMGMT_GEN => generate,
+            id::KEYMGMT_GEN_CLEANUP => object::free::<Generator>,
+            id::KEYMGMT_FREE => object::free::<Key>,
+            id::KEYMGMT_GET_PARAMS => get_params,
+            id::KEYMGMT_GETTABLE_PARAMS => gettable_params,
+            id::KEYMGMT_SET_PARAMS => set_params,
+            id::KEYMGMT_SETTABLE_PARAMS => settable_params,
+            id::KEYMGMT_HAS => has,
+            id::KEYMGMT_VALIDATE => validate,
+            id::KEYMGMT_MATCH => matches,
+            id::KEYMGMT_IMPORT => import,
+            id::KEYMGMT_IMPORT_TYPES => key_params,
+            id::KEYMGMT_EXPORT => export,
+            id::KEYMGMT_EXPORT_TYPES => key_params,
+            id::KEYMGMT_DUP => dup,
         }
     };
     Algorithm::new(GROUPS[GROUP].name, functions)

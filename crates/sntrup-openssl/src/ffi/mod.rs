@@ -13,6 +13,7 @@
 #![expect(unsafe_code, reason = "the C interface")]
 
 mod host;
+mod id;
 mod kem;
 mod keymgmt;
 mod object;

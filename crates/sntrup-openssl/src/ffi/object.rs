@@ -7,6 +7,10 @@ use std::ffi::c_int;
 
 use super::host::Host;
 use crate::error::Error;
+use crate::provider::Provider;
+
+/// What OpenSSL calls the provider's context.
+pub type Context<'a> = Option<&'a Object<Provider>>;
 
 pub struct Object<T> {
     host: Host,

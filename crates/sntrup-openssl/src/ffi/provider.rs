@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::ptr;
 
 use super::host::{Handle, Host};
-use super::object::{self, Object};
+use super::id;
+use super::object::{self, Context, Object};
 use super::params::{Callback, CallbackArgument, INTEGER, Param, Requests, UTF8_PTR};
 use super::tables::{Algorithm, Dispatch, Item, dispatch_table};
 use super::{kem, keymgmt};
@@ -14,15 +15,13 @@ use crate::error::{Error, REASONS};
 use crate::group::Group;
 use crate::provider::Provider;
 
-pub type Context<'a> = Option<&'a Object<Provider>>;
-
 const FUNCTIONS: &[Dispatch] = dispatch_table! {
-    1024 => object::free::<Provider>,
-    1025 => gettable_params,
-    1026 => get_params,
-    1027 => query_operation,
-    1029 => get_reason_strings,
-    1030 => get_capabilities,
+    id::PROVIDER_TEARDOWN => object::free::<Provider>,
+    id::PROVIDER_GETTABLE_PARAMS => gettable_params,
+    id::PROVIDER_GET_PARAMS => get_params,
+    id::PROVIDER_QUERY_OPERATION => query_operation,
+    id::PROVIDER_GET_REASON_STRINGS => get_reason_strings,
+    id::PROVIDER_GET_CAPABILITIES => get_capabilities,
 };
 
 const VERSION: &CStr =
@@ -94,8 +93,8 @@ unsafe extern "C" fn query_operation(
         unsafe { no_cache.write(0) };
     }
     match operation {
-        keymgmt::OPERATION => keymgmt::ALGORITHMS.as_ptr(),
-        kem::OPERATION => kem::ALGORITHMS.as_ptr(),
+        id::OP_KEYMGMT => keymgmt::ALGORITHMS.as_ptr(),
+        id::OP_KEM => kem::ALGORITHMS.as_ptr(),
         _ => ptr::null(),
     }
 }

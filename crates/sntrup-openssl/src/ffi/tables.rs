@@ -3,7 +3,7 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::ptr;
 
-/// `OSSL_DISPATCH`. The numbers are those of `<openssl/core_dispatch.h>`.
+/// `OSSL_DISPATCH`.
 #[repr(C)]
 pub struct Dispatch {
     pub id: c_int,
@@ -12,7 +12,7 @@ pub struct Dispatch {
 
 /// A `&[Dispatch]`, with the entry that ends it.
 macro_rules! dispatch_table {
-    ($($id:literal => $function:expr,)*) => {
+    ($($id:path => $function:expr,)*) => {
         &[
             $($crate::ffi::tables::Dispatch { id: $id, function: $function as *const _ },)*
             $crate::ffi::tables::Dispatch { id: 0, function: std::ptr::null() },

@@ -96,6 +96,7 @@ fn run_steps<S: Lanes>(
             q = s.sub(s.mul_mod(q, by_f0, m), s.mul_mod(u, by_g0, m));
             r = s.sub(s.mul_mod(r, by_f0, m), s.mul_mod(v, by_g0, m));
             (u, v) = (s.shift_up(u_over_x), s.shift_up(v_over_x));
+            s.bound(&[f, g, f0, u, v, q, r], m, |q| 2. * q);
         }
 
         s.store(&mut control.delta, delta);

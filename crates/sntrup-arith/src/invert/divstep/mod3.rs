@@ -5,12 +5,20 @@
 //! vector `i`, word `j`, at bit `31 − k`. Multiplying or dividing by `x` then renames the vectors
 //! and rotates just one.
 
-use crate::simd::{Words, pass};
+use crate::simd::backend::entry;
+use crate::simd::{Row, Words, pass};
 
 /// Vectors in each plane of a polynomial of degree `p`.
 pub(crate) const fn vectors(p: usize) -> usize {
     (p + 1).div_ceil(256)
 }
+
+/// The scratch rows that [`invert`] needs: one lane for each bit of a plane.
+pub(crate) const fn scratch_rows(p: usize) -> usize {
+    16 * vectors(p)
+}
+
+entry!(invert_on = invert<N>(input: &[i16], scratch: &mut [Row], out: &mut [Row]) -> i16);
 
 /// 256 coefficients.
 #[derive(Clone, Copy)]
@@ -24,12 +32,17 @@ type Planes<const N: usize> = [[[u32; N]; 8]; 2];
 
 /// Writes the inverse of the `p` small coefficients of `input` to `out`, and returns zero.
 /// If there is no inverse, it returns something else, and `out` is small and meaningless.
-pub(crate) fn invert<S: Words, const N: usize>(s: S, input: &[i16], out: &mut [i16]) -> i16 {
+fn invert<S: Words, const N: usize>(
+    s: S,
+    input: &[i16],
+    scratch: &mut [Row],
+    out: &mut [Row],
+) -> i16 {
     pass!(s, {
         let p = input.len();
-        let mut lanes = [[[0; 32]; 8]; N];
-        let lanes = lanes.as_flattened_mut().as_flattened_mut();
+        let lanes = scratch[..16 * N].as_flattened_mut();
 
+        lanes.fill(0);
         lanes[0] = 1;
         let zero = Trits {
             nonzero: s.splat32(0),
@@ -69,7 +82,11 @@ pub(crate) fn invert<S: Words, const N: usize>(s: S, input: &[i16], out: &mut [i
         }
         // The last step's factor x is still to come, so the inverse starts at p − 1.
         unslice(s, v, lanes);
-        for (out, lane) in out.iter_mut().zip(lanes[..p].iter().rev()) {
+        for (out, lane) in out
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(lanes[..p].iter().rev())
+        {
             *out = *lane;
         }
         let mut words = [0; 8];

@@ -9,10 +9,12 @@ use crate::multiply::field::Field;
 use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
 use crate::multiply::pointwise::{TimesX, matrix_product};
 use crate::multiply::{evaluate, interpolate};
-use crate::simd::{Aligned, Factor, Lanes, Row, pass};
+use crate::ring::modulus::Twiddle;
+use crate::simd::backend::entry;
+use crate::simd::{Factor, Lanes, Row, pass};
 
 /// The constants that inversion needs beyond the multiplier's.
-pub(crate) struct Tables {
+pub(crate) struct Jumps {
     /// Evaluates an entry of a jump's matrix.
     entry: Evaluation,
     /// Recovers a polynomial of degree `p`.
@@ -21,7 +23,7 @@ pub(crate) struct Tables {
     division: PerPoint,
 }
 
-impl Tables {
+impl Jumps {
     pub(crate) const fn new(p: usize, q: i16) -> Self {
         let points = Points::new(q);
         Self {
@@ -37,25 +39,39 @@ const fn points(p: usize) -> usize {
     6 * cosets_for(p + 1)
 }
 
-/// The scratch rows that [`invert`] needs: four windows, four spectra and one polynomial.
+/// A jump's matrix is evaluated and applied at this many points at a time, to keep its windows small.
+const GROUP: usize = 4 * 6;
+const COLUMN_ROWS: usize = 2 * (1 + jump::ROWS);
+
+/// The scratch rows that [`invert`] needs: four spectra, three columns, and four windows of a group.
+/// A polynomial takes turns with the windows.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    13 * points(p)
+    assert!(points(p) <= 4 * 2 * GROUP);
+    4 * points(p) + 3 * COLUMN_ROWS + 4 * 2 * GROUP
 }
+
+entry!(invert_on = invert(
+    tables: (&Plan, &Jumps), input: &[Row], scratch: &mut [Row], out: &mut [Row]
+));
 
 /// Writes the centred inverse of the centred `input` to the first `p` lanes of `out`. Zero gives
 /// zero.
 pub(crate) fn invert<S: Lanes>(
     s: S,
-    (plan, tables): (&Plan, &Tables),
+    (plan, tables): (&Plan, &Jumps),
     input: &[Row<S::Lane>],
     scratch: &mut [Row<S::Lane>],
     out: &mut [Row<S::Lane>],
 ) {
     let (p, n) = (plan.p, points(plan.p));
     let zero = [0.into(); 16];
-    let ([u_window, q_window, v_window, r_window], scratch) = split(scratch, 2 * n);
-    let ([f, g, v, r, poly], _) = split(scratch, n);
+    let ([f, g, v, r], scratch) = split(scratch, n);
+    let (columns, spare) = scratch.split_at_mut(3 * COLUMN_ROWS);
+    let columns: &mut [Column<S::Lane>] = columns.as_chunks_mut().0.as_chunks_mut().0;
+    let (low, matrix) = columns.split_at_mut(1);
+    let (low, matrix) = (&mut low[0], &mut matrix.as_chunks_mut().0[0]);
 
+    let poly = &mut spare[..n];
     poly.fill(zero);
     v.fill(zero);
     poly[0][0] = 1.into();
@@ -70,37 +86,21 @@ pub(crate) fn invert<S: Lanes>(
         delta: [1.into(); 16],
         f0: zero,
     };
-    let Aligned(columns): &mut Aligned<[Column<S::Lane>; 3]> = &mut Aligned([[[zero; _]; _]; _]);
-    let [low, matrix @ ..] = columns;
     let mut remaining = 2 * p - 1;
     while remaining > 0 {
         let steps = remaining.min(jump::STEPS);
         remaining -= steps;
 
         for (spectrum, low) in [&*f, &*g].into_iter().zip(&mut *low) {
-            let pieces = jump::STEPS.div_ceil(PIECE);
+            let (poly, pieces) = (&mut spare[..n], jump::STEPS.div_ceil(PIECE));
             interpolate::from_spectrum(s, plan, &tables.interpolation, spectrum, poly, pieces);
             settle(s, plan, poly, &mut low[1..]);
         }
         jump(s, plan, &mut control, low, steps, matrix);
-
-        let mut windows = [
-            &mut *u_window,
-            &mut *q_window,
-            &mut *v_window,
-            &mut *r_window,
-        ];
-        for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
-            evaluate::window(s, plan, &tables.entry, &entry[1..], window);
-        }
-        apply(
-            s,
-            (plan, tables),
-            windows.map(|window| &*window),
-            [f, g, v, r],
-        );
+        apply(s, (plan, tables), matrix, spare, [f, g, v, r]);
     }
 
+    let poly = &mut spare[..n];
     interpolate::from_spectrum(s, plan, &tables.interpolation, v, poly, usize::MAX);
     divide(s, plan, poly, &control.f0);
     reverse(s, &poly.as_flattened()[1..=p], out);
@@ -133,14 +133,36 @@ fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::
 /// by `x^STEPS`. A shorter last jump spoils `f` and `g`, which are not needed after it.
 fn apply<S: Lanes>(
     s: S,
-    (plan, tables): (&Plan, &Tables),
+    (plan, tables): (&Plan, &Jumps),
+    matrix: &[Column<S::Lane>; 2],
+    scratch: &mut [Row<S::Lane>],
+    [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
+) {
+    let (mut done, mut first_coset) = (0, 0);
+    while done < f.len() {
+        let group = done..f.len().min(done + GROUP);
+        let (mut windows, _) = split::<_, 4>(scratch, 2 * group.len());
+        for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
+            evaluate::window(s, plan, &tables.entry, first_coset, &entry[1..], window);
+        }
+        let divisions = &tables.division.as_flattened()[group.clone()];
+        let spectra = [&mut *f, g, v, r].map(|spectrum| &mut spectrum[group.clone()]);
+        apply_at_points(s, plan, windows.map(|window| &*window), divisions, spectra);
+        (done, first_coset) = (group.end, first_coset + const { GROUP / 6 });
+    }
+}
+
+/// [`apply`] at one group of points. The windows and the spectra are settled, and stay so.
+fn apply_at_points<S: Lanes>(
+    s: S,
+    plan: &Plan,
     matrix: [&[Row<S::Lane>]; 4],
+    divisions: &[Twiddle],
     [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
 ) {
     let [a, c, b, d] = matrix.map(|window| window.as_chunks::<2>().0);
     pass!(s, {
         let field = Field::new(s, plan);
-        let divisions = tables.division.as_flattened();
         for (i, (((f, g), v), r)) in f.iter_mut().zip(g).zip(v).zip(r).enumerate() {
             let (windows, division) = ([[&a[i], &b[i]], [&c[i], &d[i]]], &divisions[i]);
             let [top, bottom] = matrix_product(field, windows, [[f, v], [g, r]], TimesX::FirstRow);
@@ -152,6 +174,7 @@ fn apply<S: Lanes>(
                 s.reduce(top[1], field.m),
                 s.reduce(bottom[1], field.m),
             ];
+            field.is_settled(&values);
             for (row, value) in [f, g, v, r].into_iter().zip(values) {
                 s.store(row, s.swap_pairs(value));
             }

@@ -14,6 +14,7 @@ pub(crate) mod factors;
 mod tests;
 
 use crate::secret::declassify::{Fact, declassify};
+use crate::simd::backend::{Backend, dispatch};
 use crate::simd::{Lanes, Row, pass};
 
 /// Digits computed in one group: sixteen lanes, with two digits packed in each.
@@ -73,11 +74,12 @@ pub(crate) enum Verdict {
 }
 
 /// Tests the small polynomial `g`, of degree below the odd `p`. Only the verdict steers a branch.
-pub(crate) fn test<S: Lanes<Lane = i16>>(s: S, p: usize, all: &[&Series], g: &[Row]) -> Verdict {
+#[inline(never)]
+pub(crate) fn test(backend: Backend, p: usize, all: &[&Series], g: &[Row]) -> Verdict {
     // Whether every factor so far, among the short ones and the long ones, has left a digit.
     let mut coprime = [1; 2];
     for series in all {
-        let counts = count_digits(s, p, series, g);
+        let counts = dispatch!(backend, |s| count_digits(s, p, series, g));
         let total = counts.into_iter().fold(0, i16::wrapping_add);
         // Without the barrier, the optimiser turns this mask into a branch.
         let any = core::hint::black_box(total.wrapping_neg() >> 15);

@@ -3,24 +3,34 @@
 use super::good;
 use super::transform::{self, Prime};
 use crate::ring::trinomial::{Reduction, reduce_product};
-use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
+use crate::simd::{Factor, Modulo, Row, Shuffle, pass};
 
 /// Sixteen blocks, or after transposition sixteen polynomials of `K` coefficients in each lane.
 type Group<L, const K: usize> = [[Row<L>; K]; 16];
+
+/// The `K` for which `512K` coefficients hold a product.
+const fn multiple(p: usize) -> usize {
+    (2 * p - 1).div_ceil(512)
+}
+
+/// The scratch rows that [`mul`] needs: the 32 blocks and one group of each operand.
+pub(super) const fn scratch_rows(p: usize) -> usize {
+    2 * (32 + 16) * multiple(p)
+}
 
 /// Multiplies modulo `prime` and `x^p − x − 1`, from lanes below 2¹² in size to centred ones.
 pub(super) fn mul<S: Shuffle>(
     s: S,
     prime: &Prime,
     p: usize,
+    operands: [&[Row<S::Lane>]; 2],
+    scratch: &mut [Row<S::Lane>],
     product: &mut [Row<S::Lane>],
-    a: &[Row<S::Lane>],
-    b: &[Row<S::Lane>],
 ) {
-    match p {
-        ..=768 => convolve::<S, 3>(s, prime, p, product, a, b),
-        769..=1024 => convolve::<S, 4>(s, prime, p, product, a, b),
-        _ => convolve::<S, 5>(s, prime, p, product, a, b),
+    match multiple(p) {
+        3 => convolve::<S, 3>(s, prime, p, operands, scratch, product),
+        4 => convolve::<S, 4>(s, prime, p, operands, scratch, product),
+        _ => convolve::<S, 5>(s, prime, p, operands, scratch, product),
     }
 }
 
@@ -35,13 +45,15 @@ fn convolve<S: Shuffle, const K: usize>(
     s: S,
     prime: &Prime,
     p: usize,
+    [a, b]: [&[Row<S::Lane>]; 2],
+    scratch: &mut [Row<S::Lane>],
     product: &mut [Row<S::Lane>],
-    a: &[Row<S::Lane>],
-    b: &[Row<S::Lane>],
 ) {
     let modulus = &prime.modulus;
-    let a_blocks = &mut Aligned([[[0.into(); 16]; K]; 32]).0;
-    let b_blocks = &mut Aligned([[[0.into(); 16]; K]; 32]).0;
+    let (blocks, groups) = scratch.split_at_mut(2 * 32 * K);
+    blocks.fill([0.into(); 16]);
+    let [a_blocks, b_blocks] = two::<_, K, 32>(blocks);
+    let [a_at, b_at] = two::<_, K, 16>(groups);
     for (blocks, rows) in [(&mut *a_blocks, a), (&mut *b_blocks, b)] {
         if is_good(K) {
             good::permute(s, blocks, rows);
@@ -51,8 +63,6 @@ fn convolve<S: Shuffle, const K: usize>(
         transform::forward(s, blocks, &prime.forward.outer, modulus);
     }
 
-    let a_at = &mut Aligned([[[0.into(); 16]; K]; 16]).0;
-    let b_at = &mut Aligned([[[0.into(); 16]; K]; 16]).0;
     let groups = a_blocks
         .as_chunks_mut()
         .0
@@ -83,6 +93,12 @@ fn convolve<S: Shuffle, const K: usize>(
         (p, modulus),
         Reduction::ModQ,
     );
+}
+
+/// The first two arrays of `N` blocks in `rows`.
+#[inline(always)]
+fn two<T, const K: usize, const N: usize>(rows: &mut [T]) -> &mut [[[T; K]; N]; 2] {
+    &mut rows.as_chunks_mut().0.as_chunks_mut().0.as_chunks_mut().0[0]
 }
 
 /// The row of a transposed group that holds what each block had in this `row` and `lane`.
@@ -162,6 +178,8 @@ fn mul_values<S: Shuffle, const K: usize>(
             for i in 0..K {
                 a[i] = s.load(&a_rows[i]);
                 let scaled = s.mul_mod(s.load(&b_rows[i]), scale, m);
+                s.bound(&[a[i], s.load(&b_rows[i])], m, |_| 19500.);
+                s.bound(&[scaled], m, |_| 7000.);
                 b[i] = Factor::new(s, scaled, m);
                 wrapped[i] = match is_good(K) {
                     true => b[i],
@@ -176,7 +194,9 @@ fn mul_values<S: Shuffle, const K: usize>(
                         sum = s.reduce(sum, m);
                     }
                     let factor = if i <= k { b[k - i] } else { wrapped[K + k - i] };
-                    sum = s.add(sum, s.mul_mod(a[i], factor, m));
+                    let term = s.mul_mod(a[i], factor, m);
+                    s.bound(&[term], m, |_| 7500.);
+                    sum = s.add(sum, term);
                 }
                 s.store(row, s.reduce(sum, m));
             }

@@ -37,113 +37,43 @@
 
 mod convolution;
 mod good;
+pub(crate) mod product;
 mod transform;
 
-use self::transform::Prime;
-use crate::ring::modulus::{Modulus, Twiddle};
-use crate::secret::wipe::with_clean_stack;
-use crate::simd::backend::dispatch;
-use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
-use crate::{Backend, R3, Ring, Rq};
-
-static FIRST: Prime = Prime::new(7681);
-static SECOND: Prime = Prime::new(10753);
-
-/// The rows of the longest element.
-const MAX_ROWS: usize = 80;
-
-/// Covers the stack that [`mul_rows`] and [`mul_small_rows`] use.
-const STACK: usize = 36 << 10;
+use self::product::{Lift, mul_on, mul_small_on};
+use crate::ring::element::{R3, Rq};
+use crate::ring::tables::{Ring, Rows};
+use crate::secret::workspace::on_stack;
+use crate::simd::backend::Backend;
 
 /// The product of `a` and `small` in R/q, in constant time.
 pub fn mul<R: Ring>(backend: Backend, a: &Rq<R>, small: &R3<R>) -> Rq<R> {
-    let plan = const { &Plan::new(R::P, R::Q) };
-    with_clean_stack::<STACK, _>(|| {
+    let (lift, operands) = (const { &Lift::new(R::P, R::Q) }, [a.rows(), small.rows()]);
+    on_stack(|scratch: &mut R::NttRows| {
         let mut product = Rq::zero();
-        mul_rows(backend, plan, product.rows_mut(), a.rows(), small.rows());
+        mul_on(
+            backend,
+            lift,
+            operands,
+            scratch.rows_mut(),
+            product.rows_mut(),
+        );
         product
     })
 }
 
 /// The product of `a` and `b` in R/3, in constant time.
 pub fn mul_small<R: Ring>(backend: Backend, a: &R3<R>, b: &R3<R>) -> R3<R> {
-    with_clean_stack::<STACK, _>(|| {
+    let operands = [a.rows(), b.rows()];
+    on_stack(|scratch: &mut R::NttRows| {
         let mut product = R3::zero();
-        mul_small_rows(backend, R::P, product.rows_mut(), a.rows(), b.rows());
+        mul_small_on(
+            backend,
+            R::P,
+            operands,
+            scratch.rows_mut(),
+            product.rows_mut(),
+        );
         product
     })
-}
-
-/// The constants of one ring.
-pub(crate) struct Plan {
-    p: usize,
-    modulus: Modulus,
-    /// `1/7681` modulo 10753.
-    over_first: Twiddle,
-    /// 7681 modulo `q`.
-    times_first: Twiddle,
-}
-
-impl Plan {
-    pub(crate) const fn new(p: usize, q: i16) -> Self {
-        let (first, second, modulus) = (FIRST.modulus.q, &SECOND.modulus, Modulus::new(q));
-        Self {
-            p,
-            modulus,
-            over_first: second.twiddle(second.pow(first, -1)),
-            times_first: modulus.twiddle(first),
-        }
-    }
-}
-
-#[inline(never)]
-fn mul_rows(backend: Backend, plan: &Plan, product: &mut [Row], a: &[Row], small: &[Row]) {
-    dispatch!(backend, |s| mul_lanes(s, plan, product, a, small));
-}
-
-#[inline(never)]
-fn mul_small_rows(backend: Backend, p: usize, product: &mut [Row], a: &[Row], b: &[Row]) {
-    dispatch!(backend, |s| mul_small_lanes(s, p, product, a, b));
-}
-
-/// Multiplies centred `a` by `small` in R/q. The product is centred.
-pub(crate) fn mul_lanes<S: Shuffle>(
-    s: S,
-    plan: &Plan,
-    product: &mut [Row<S::Lane>],
-    a: &[Row<S::Lane>],
-    small: &[Row<S::Lane>],
-) {
-    let residues = &mut Aligned([[0.into(); 16]; MAX_ROWS]).0[..product.len()];
-    convolution::mul(s, &FIRST, plan.p, product, a, small);
-    convolution::mul(s, &SECOND, plan.p, residues, a, small);
-    pass!(s, {
-        let (second, m) = (
-            Modulo::new(s, &SECOND.modulus),
-            Modulo::new(s, &plan.modulus),
-        );
-        let over_first = Factor::splat(s, &plan.over_first);
-        let times_first = Factor::splat(s, &plan.times_first);
-        for (row, residue) in product.iter_mut().zip(residues) {
-            let (u, v) = (s.load(row), s.load(residue));
-            let t = s.reduce(s.mul_mod(s.sub(v, u), over_first, second), second);
-            s.store(row, s.reduce(s.add(u, s.mul_mod(t, times_first, m)), m));
-        }
-    });
-}
-
-/// Multiplies in R/3. The operands and the product are small.
-pub(crate) fn mul_small_lanes<S: Shuffle>(
-    s: S,
-    p: usize,
-    product: &mut [Row<S::Lane>],
-    a: &[Row<S::Lane>],
-    b: &[Row<S::Lane>],
-) {
-    convolution::mul(s, &FIRST, p, product, a, b);
-    pass!(s, {
-        for row in product {
-            s.store(row, s.reduce_mod_3(s.load(row)));
-        }
-    });
 }

@@ -3,29 +3,39 @@
 //! Bounds are given in units of `h = (q − 1)/2`. Up to `8h` fits a lane for every `q`, and a
 //! Montgomery product of lanes up to `ah` and `bh` is at most `(1 + ab/16)·h`.
 
-use super::Piece;
 use super::rotation::{Roots, join_node, split_node, times_power_of_x};
 use crate::ring::modulus::Modulus;
-use crate::simd::{Aligned, Factor, Modulo, Row, Shuffle, pass};
+use crate::simd::{Factor, Modulo, Row, Shuffle, pass};
 
 /// Products come out multiplied by two to this power: 16 from the transform, and 2⁻¹⁶ from
 /// Montgomery's reduction.
 pub(super) const LOG_FACTOR: i32 = 4 - 16;
 
+/// The scratch rows that [`mul_each`] needs: sixteen values in `L` of each operand.
+pub(super) const SCRATCH_ROWS: usize = 2 * 16 * 8;
+
+/// An element of `K`.
+pub(super) type Segment<L> = [Row<L>; 4];
 /// An element of `L` in each lane.
 type Short<L> = [Row<L>; 8];
+
+#[inline(always)]
+fn h(q: f64) -> f64 {
+    0.5 * (q - 1.)
+}
 
 /// Multiplies each of `a` by its partner in `b`, and by `2^LOG_FACTOR`.
 ///
 /// Their number is a multiple of sixteen. Operands and products are centred.
 pub(super) fn mul_each<S: Shuffle>(
     s: S,
-    a: &mut [Piece<S::Lane>],
-    b: &[Piece<S::Lane>],
+    a: &mut [Segment<S::Lane>],
+    b: &[Segment<S::Lane>],
+    scratch: &mut [Row<S::Lane>],
     modulus: &Modulus,
 ) {
-    let a_at = &mut Aligned([[[0.into(); 16]; 8]; 16]).0;
-    let b_at = &mut Aligned([[[0.into(); 16]; 8]; 16]).0;
+    let (a_at, b_at) = scratch.as_chunks_mut().0.as_chunks_mut().0.split_at_mut(1);
+    let (a_at, b_at) = (&mut a_at[0], &mut b_at[0]);
     for (a, b) in a.as_chunks_mut().0.iter_mut().zip(b.as_chunks().0) {
         evaluate(s, a_at, a, modulus);
         evaluate(s, b_at, b, modulus);
@@ -34,19 +44,19 @@ pub(super) fn mul_each<S: Shuffle>(
     }
 }
 
-/// Gives each piece a lane, and evaluates it at the sixteen powers of `z`. All is centred.
+/// Gives each segment a lane, and evaluates it at the sixteen powers of `z`. All is centred.
 fn evaluate<S: Shuffle>(
     s: S,
     values: &mut [Short<S::Lane>; 16],
-    pieces: &[Piece<S::Lane>; 16],
+    segments: &[Segment<S::Lane>; 16],
     modulus: &Modulus,
 ) {
     let spread = &mut *values;
     pass!(s, {
         for row in 0..4 {
             let mut matrix = [s.splat(0); 16];
-            for (vector, piece) in matrix.iter_mut().zip(pieces) {
-                *vector = s.load(&piece[row]);
+            for (vector, segment) in matrix.iter_mut().zip(segments) {
+                *vector = s.load(&segment[row]);
             }
             // x^(i + 8j) = xⁱ·zʲ. The degree in x is below 8, so the first layer only copies.
             let matrix = s.transpose(matrix);
@@ -68,7 +78,7 @@ fn evaluate<S: Shuffle>(
 /// Undoes [`evaluate`] for a product, but multiplies by 16. All is centred.
 fn interpolate<S: Shuffle>(
     s: S,
-    pieces: &mut [Piece<S::Lane>; 16],
+    segments: &mut [Segment<S::Lane>; 16],
     values: &mut [Short<S::Lane>; 16],
     modulus: &Modulus,
 ) {
@@ -80,6 +90,8 @@ fn interpolate<S: Shuffle>(
         let (lower, upper) = values.split_at_mut(8);
         for (lower, upper) in lower.iter_mut().zip(upper) {
             let wrapped = times_power_of_x(s, upper, 16);
+            s.bound(&wrapped, m, |q| 2. * h(q));
+            s.bound(&s.load_rows::<8>(lower), m, |q| 2. * h(q));
             for j in 0..8 {
                 let total = s.add(s.load(&lower[j]), wrapped[j]);
                 s.store(&mut lower[j], s.reduce(total, m));
@@ -91,8 +103,8 @@ fn interpolate<S: Shuffle>(
                 *vector = s.load(&lower[k & 7][2 * row + (k >> 3)]);
             }
             let matrix = s.transpose(matrix);
-            for (piece, &vector) in pieces.iter_mut().zip(&matrix) {
-                s.store(&mut piece[row], vector);
+            for (segment, &vector) in segments.iter_mut().zip(&matrix) {
+                s.store(&mut segment[row], vector);
             }
         }
     });
@@ -123,6 +135,7 @@ fn mul_values<S: Shuffle>(
 /// Multiplies modulo `z⁸ + 1`, from centred to centred.
 #[inline(always)]
 fn mul_8<S: Shuffle>(s: S, a: [S::Vector; 8], b: [S::Vector; 8], m: Modulo<S>) -> [S::Vector; 8] {
+    s.bound([a, b].as_flattened(), m, h);
     let ([a_even, a_odd, a_sum], [b_even, b_odd, b_sum]) = (split(s, a), split(s, b));
     let even = mul_4(s, a_even, b_even, m);
     let odd = mul_4(s, a_odd, b_odd, m);
@@ -133,11 +146,15 @@ fn mul_8<S: Shuffle>(s: S, a: [S::Vector; 8], b: [S::Vector; 8], m: Modulo<S>) -
 /// Multiplies modulo `z⁴ + 1`, from `2h` and `h` to centred. The terms add up to `7.5h`.
 #[inline(always)]
 fn mul_4<S: Shuffle>(s: S, a: [S::Vector; 4], b: [S::Vector; 4], m: Modulo<S>) -> [S::Vector; 4] {
+    s.bound(&a, m, |q| 2. * h(q));
+    s.bound(&b, m, h);
     let ([a_even, a_odd, a_sum], [b_even, b_odd, b_sum]) = (split(s, a), split(s, b));
     let even = mul_2(s, a_even, b_even, m);
     let odd = mul_2(s, a_odd, b_odd, m);
     let both = mul_2(s, a_sum, b_sum, m);
-    reduce_all(s, combine(s, even, odd, both), m)
+    let terms = combine(s, even, odd, both);
+    s.bound(&terms, m, |q| 7.5 * h(q));
+    reduce_all(s, terms, m)
 }
 
 /// Multiplies modulo `z² + 1`, from `ah` and `bh` to `(2 + ab/8)·h`. A third level of Karatsuba

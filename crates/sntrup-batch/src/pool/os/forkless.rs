@@ -1,6 +1,10 @@
-//! The counterpart of `unix.rs` for Windows and other systems where a process cannot be copied.
+//! The counterpart of `unix.rs` for Windows, Miri and other systems where a process cannot be copied.
 
 use std::vec::Vec;
+
+use sntrup_arith::internal::Zeroed;
+
+use crate::heap::append_zeroed;
 
 pub struct ForkMark;
 
@@ -27,9 +31,9 @@ impl Ledger {
 }
 
 /// An array that grows in place, so that it leaves no copies behind.
-pub struct Slots<K>(Vec<K>);
+pub struct Slots<K: Zeroed>(Vec<K>);
 
-impl<K> Slots<K> {
+impl<K: Zeroed> Slots<K> {
     pub fn new(capacity: usize) -> Option<Self> {
         let mut slots = Vec::new();
         slots.try_reserve_exact(capacity).ok()?;
@@ -37,9 +41,9 @@ impl<K> Slots<K> {
     }
 
     /// Appends blanks until there are `len` slots or the capacity is reached.
-    pub fn extend_to(&mut self, len: usize, blank: fn() -> K) {
-        let len = len.clamp(self.0.len(), self.0.capacity());
-        self.0.resize_with(len, blank);
+    pub fn extend_to(&mut self, len: usize) {
+        let missing = len.saturating_sub(self.0.len());
+        append_zeroed(&mut self.0, missing);
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [K] {

@@ -20,6 +20,8 @@ use core::sync::atomic::Ordering::Relaxed;
 use core::{ptr, slice};
 use std::{io, process};
 
+use sntrup_arith::internal::Zeroed;
+
 /// Tells the process that made it from all that inherit it.
 pub struct ForkMark {
     pid: u32,
@@ -104,15 +106,15 @@ impl Ledger {
 
 /// An array that grows in place, in memory that is kept from core dumps and from children.
 ///
-/// A child may find it zeroed, so all-zero bytes must be a valid `K`.
-pub struct Slots<K> {
+/// Its memory starts as zeros, and a child may find it zeroed again.
+pub struct Slots<K: Zeroed> {
     pages: Pages,
-    /// How many slots are initialised. The pages beyond them are untouched, and so cost nothing.
+    /// How many slots have been used. The pages beyond them are untouched, and so cost nothing.
     len: usize,
     owns: PhantomData<K>,
 }
 
-impl<K> Slots<K> {
+impl<K: Zeroed> Slots<K> {
     pub fn new(capacity: usize) -> Option<Self> {
         const { assert!(align_of::<K>() <= 4096, "a page must be aligned for a key") };
         Some(Self {
@@ -123,21 +125,18 @@ impl<K> Slots<K> {
     }
 
     /// Appends blanks until there are `len` slots or the capacity is reached.
-    pub fn extend_to(&mut self, len: usize, blank: fn() -> K) {
-        while self.len < len.min(self.pages.bytes / size_of::<K>()) {
-            // SAFETY: the slot is aligned and lies inside the pages, which `self` owns.
-            unsafe { self.pages.start.cast::<K>().add(self.len).write(blank()) };
-            self.len += 1;
-        }
+    pub fn extend_to(&mut self, len: usize) {
+        self.len = len.clamp(self.len, self.pages.bytes / size_of::<K>());
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [K] {
-        // SAFETY: `extend_to` initialised these slots, and `self` is borrowed exclusively.
+        // SAFETY: the slots are aligned and lie inside the pages. Each holds zeros, which are a valid
+        // `K`, or what was since written to it. `self` is borrowed exclusively.
         unsafe { slice::from_raw_parts_mut(self.pages.start.cast(), self.len) }
     }
 }
 
-impl<K> Drop for Slots<K> {
+impl<K: Zeroed> Drop for Slots<K> {
     fn drop(&mut self) {
         // SAFETY: the slots are initialised, and are unmapped next without being read again.
         unsafe { ptr::drop_in_place(self.as_mut_slice()) }

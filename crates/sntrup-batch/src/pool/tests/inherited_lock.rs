@@ -4,9 +4,10 @@
 
 use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::thread;
+
+use triomphe::Arc;
 
 use super::{Counter, ON_WIPE, take};
 use crate::pool::process::Lineage;
@@ -19,7 +20,7 @@ fn a_child_takes_clears_and_drops_without_the_lock() {
     let local = Arc::clone(lineage.local(options).unwrap());
     local.store.warm_up(1).unwrap();
     let refill = RefillGuard::spawn(&local).unwrap();
-    let inherited = Arc::downgrade(&local);
+    let inherited = Arc::clone(&local);
 
     let ((lock, locked), (release, released)) = (channel(), channel::<()>());
     let holder = thread::spawn(move || {
@@ -40,9 +41,9 @@ fn a_child_takes_clears_and_drops_without_the_lock() {
             store.clear();
             drop(refill);
             // The locked store may be half changed, so the child must never let go of it.
-            let owners = inherited.strong_count();
+            let owners = Arc::strong_count(&inherited);
             drop(lineage);
-            assert_eq!(inherited.strong_count(), owners);
+            assert_eq!(Arc::strong_count(&inherited), owners);
         }));
         // SAFETY: ends the child without returning to the test harness.
         unsafe { libc::_exit(outcome.is_err().into()) };

@@ -1,6 +1,6 @@
 //! Tests of the pool's parts, with numbers for keys. `tests/pool` tests the whole, with real keys.
 
-#[cfg(unix)]
+#[cfg(all(unix, not(miri)))]
 mod inherited_lock;
 mod model;
 mod rules;
@@ -18,6 +18,8 @@ use crate::Error;
 /// A key. Zero is blank.
 #[derive(Debug)]
 struct Number(u64);
+
+sntrup_arith::internal::zeroed!(Number { 0 });
 
 std::thread_local! {
     /// Called with each key that this thread wipes.
@@ -67,10 +69,6 @@ impl Default for Counter {
 
 impl Factory for Counter {
     type Key = Number;
-
-    fn blank() -> Number {
-        Number(0)
-    }
 
     fn fill(&self, keys: &mut [Number]) -> Result<(), Error> {
         let mut last = self.made.fetch_add(keys.len() as u64, Ordering::Relaxed);

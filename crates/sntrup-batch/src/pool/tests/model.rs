@@ -28,10 +28,6 @@ struct Counter {
 impl Factory for Counter {
     type Key = u64;
 
-    fn blank() -> u64 {
-        0
-    }
-
     fn fill(&self, keys: &mut [u64]) -> Result<(), Error> {
         let first = self.made.fetch_add(keys.len() as u64, SeqCst) + 1;
         keys.iter_mut().zip(first..).for_each(|(key, n)| *key = n);

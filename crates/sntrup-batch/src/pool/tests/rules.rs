@@ -33,9 +33,9 @@ impl Shop {
     }
 
     fn fill(&mut self, order: Order<Number>) {
-        let mut batch = order.into_batch(Counter::blank).unwrap();
+        let mut batch = order.into_batch().unwrap();
         self.factory.fill(batch.keys()).unwrap();
-        self.stock.shelve(batch);
+        self.stock.shelve(batch).unwrap();
     }
 
     fn add(&mut self, size: usize) {
@@ -155,14 +155,7 @@ fn clear_wipes_keys_and_cancels_orders() {
 #[test]
 fn memory_is_reused_until_it_has_been_idle_for_the_maximum_age() {
     let mut shop = Shop::new(PoolOptions::new());
-    // Used memory has blanks in it already.
-    let is_reused = |shop: &mut Shop| {
-        let batch = shop
-            .stock
-            .order(1, shop.now)
-            .into_batch(|| Number(u64::MAX));
-        batch.unwrap().keys()[0].0 == 0
-    };
+    let is_reused = |shop: &mut Shop| shop.stock.order(1, shop.now).reuses_memory();
     shop.add(2);
     shop.take(2);
     assert!(is_reused(&mut shop));
@@ -204,7 +197,7 @@ fn the_stock_is_low_below_a_quarter_of_the_demand() {
 
 #[test]
 fn slots_never_grow_past_their_memory() {
-    let mut slots = Slots::new(3).unwrap();
-    slots.extend_to(4, Counter::blank);
+    let mut slots = Slots::<Number>::new(3).unwrap();
+    slots.extend_to(4);
     assert_eq!(slots.as_mut_slice().len(), 3);
 }

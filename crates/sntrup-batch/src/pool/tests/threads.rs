@@ -3,10 +3,12 @@
 use core::time::Duration;
 use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Instant;
+
+use triomphe::Arc;
 
 use super::{Counter, take, wiped_by};
 use crate::pool::os::ForkMark;

@@ -1,0 +1,32 @@
+//! Runs each case on a stack of exactly its limit, above a guard page. An overflow is a `SIGSEGV`.
+
+use std::{env, thread};
+
+use rustls_sntrup::ring::{X25519_SNTRUP761, X25519_SNTRUP857};
+use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
+use sntrup_fibre::Fibre;
+use sntrup_kem::Backend;
+use sntrup_stack::{cases, readme_example};
+
+const USAGE: &str = "usage: check-stack PROVIDER_MODULE [PERCENT_OF_LIMIT]";
+
+fn main() {
+    let module = env::args().nth(1).expect(USAGE);
+    let percent = env::args().nth(2).map_or(100, |n| n.parse().expect(USAGE));
+    let pure = [
+        SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
+    ];
+    let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
+
+    println!("{}", Backend::detect());
+    for mut case in cases(groups, module.as_ref()) {
+        let mut fibre = Fibre::new((case.limit * percent / 100) << 10).unwrap();
+        fibre.run(&mut case.run);
+        let used = fibre.depth() as f64 / 1024.;
+        println!("  {:<36}{used:>6.1} of {:>3} KiB", case.name, case.limit);
+    }
+
+    // A real thread keeps some of its stack for itself.
+    let thread = thread::Builder::new().stack_size(128 << 10);
+    thread.spawn(readme_example).unwrap().join().unwrap();
+}

@@ -1,0 +1,184 @@
+//! Calls the provider as libcrypto would, so that no frame of libcrypto's is counted.
+
+#![expect(unsafe_code, reason = "the provider's C interface")]
+
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::path::Path;
+use std::ptr::{null, null_mut};
+
+use libloading::Library;
+
+type Object = *mut c_void;
+
+/// `OSSL_DISPATCH`.
+#[repr(C)]
+struct Dispatch(c_int, *const c_void);
+
+/// `OSSL_ALGORITHM`.
+#[repr(C)]
+struct Algorithm {
+    names: *const c_char,
+    properties: *const c_char,
+    functions: *const Dispatch,
+    description: *const c_char,
+}
+
+/// `OSSL_PARAM`.
+#[repr(C)]
+struct Param {
+    name: *const c_char,
+    kind: c_uint,
+    data: *mut u8,
+    size: usize,
+    returned_size: usize,
+}
+
+// From `<openssl/core_dispatch.h>`.
+const CORE_FUNCTIONS: [c_int; 4] = [2, 5, 6, 7];
+const PROVIDER_TEARDOWN: c_int = 1024;
+const PROVIDER_QUERY_OPERATION: c_int = 1027;
+const OP_KEYMGMT: c_int = 10;
+const OP_KEM: c_int = 14;
+const KEYMGMT_NEW: c_int = 1;
+const KEYMGMT_GEN_INIT: c_int = 2;
+const KEYMGMT_GEN: c_int = 6;
+const KEYMGMT_GEN_CLEANUP: c_int = 7;
+const KEYMGMT_FREE: c_int = 10;
+const KEYMGMT_GET_PARAMS: c_int = 11;
+const KEYMGMT_VALIDATE: c_int = 22;
+const KEYMGMT_MATCH: c_int = 23;
+const KEYMGMT_IMPORT: c_int = 40;
+const KEM_NEWCTX: c_int = 1;
+const KEM_ENCAPSULATE: c_int = 3;
+const KEM_DECAPSULATE_INIT: c_int = 4;
+const KEM_DECAPSULATE: c_int = 5;
+const KEM_FREECTX: c_int = 6;
+const PRIVATE_KEY: c_int = 1;
+const KEY_PAIR: c_int = 3;
+const OCTET_STRING: c_uint = 5;
+
+/// Calls function `$id` of a table. The types of the arguments give its signature.
+macro_rules! call {
+    ($table:ident[$id:ident]($($argument:expr),*) -> $result:ty) => {{
+        let mut entry: *const Dispatch = $table;
+        while (*entry).0 != $id {
+            assert_ne!((*entry).0, 0, "no {}", stringify!($id));
+            entry = entry.add(1);
+        }
+        let function: unsafe extern "C" fn($(call!(@infer $argument)),*) -> $result =
+            std::mem::transmute_copy(&(*entry).1);
+        function($($argument),*)
+    }};
+    (@infer $argument:expr) => { _ };
+}
+
+pub struct Module(Library);
+
+impl Module {
+    pub fn load(path: &Path) -> Self {
+        // SAFETY: the module runs no code when it is loaded.
+        Self(unsafe { Library::new(path) }.expect("the provider's module"))
+    }
+
+    /// Starts the provider, makes every call that computes in every group, and ends it.
+    pub fn use_every_group(&self) {
+        /// Stands for each of the core's functions: it has no settings, and ignores errors.
+        extern "C" fn nothing() -> c_int {
+            1
+        }
+        type Init = unsafe extern "C" fn(
+            Object,
+            *const Dispatch,
+            &mut *const Dispatch,
+            &mut Object,
+        ) -> c_int;
+
+        let core = CORE_FUNCTIONS.map(|id| Dispatch(id, nothing as _));
+        let core = Vec::from_iter(core.into_iter().chain([Dispatch(0, null())]));
+        let (mut table, mut provider, no_cache) = (null(), null_mut(), null_mut::<c_int>());
+        // SAFETY: every call follows `provider-base(7)`, and the lists end with a null name.
+        unsafe {
+            let init = self.0.get::<Init>("OSSL_provider_init").unwrap();
+            assert_eq!(
+                init(null_mut(), core.as_ptr(), &mut table, &mut provider),
+                1
+            );
+            let [keys, kems] = [OP_KEYMGMT, OP_KEM].map(|operation| {
+                call!(table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
+            });
+            let groups = (0..)
+                .take_while(|&i| !(*keys.add(i)).names.is_null())
+                .count();
+            assert_eq!(groups, 8);
+            for i in 0..groups {
+                for _ in 0..crate::TAKES {
+                    use_a_key(provider, (*keys.add(i)).functions, (*kems.add(i)).functions);
+                }
+            }
+            call!(table[PROVIDER_TEARDOWN](provider) -> ());
+        }
+    }
+}
+
+/// # Safety
+///
+/// The tables are one group's, from this provider.
+unsafe fn use_a_key(provider: Object, keys: *const Dispatch, kem: *const Dispatch) {
+    let (none, no_params): (Object, *const Param) = (null_mut(), null());
+    let (mut buffer, mut secret) = (vec![0; 4096], [0u8; 64]);
+    let (mut len, mut secret_len) = (buffer.len(), secret.len());
+    let (buffer, secret) = (buffer.as_mut_ptr(), secret.as_mut_ptr());
+    // SAFETY: every call follows `provider-keymgmt(7)` or `provider-kem(7)`.
+    unsafe {
+        let generator = call!(keys[KEYMGMT_GEN_INIT](provider, KEY_PAIR, no_params) -> Object);
+        let key = call!(keys[KEYMGMT_GEN](generator, none, none) -> Object);
+        call!(keys[KEYMGMT_GEN_CLEANUP](generator) -> ());
+
+        let mut params = octets(c"priv", buffer, len);
+        assert_eq!(
+            call!(keys[KEYMGMT_GET_PARAMS](key, params.as_mut_ptr()) -> c_int),
+            1
+        );
+        params[0].size = params[0].returned_size;
+        let copy = call!(keys[KEYMGMT_NEW](provider) -> Object);
+        assert_eq!(
+            call!(keys[KEYMGMT_IMPORT](copy, KEY_PAIR, params.as_ptr()) -> c_int),
+            1
+        );
+        assert_eq!(
+            call!(keys[KEYMGMT_MATCH](key, copy, PRIVATE_KEY) -> c_int),
+            1
+        );
+        assert_eq!(call!(keys[KEYMGMT_VALIDATE](copy, KEY_PAIR, 0) -> c_int), 1);
+
+        let operation = call!(kem[KEM_NEWCTX](provider) -> Object);
+        assert_eq!(
+            call!(kem[KEM_DECAPSULATE_INIT](operation, key, no_params) -> c_int),
+            1
+        );
+        let secret_len = &raw mut secret_len;
+        assert_eq!(
+            call!(kem[KEM_ENCAPSULATE](operation, buffer, &raw mut len, secret, secret_len) -> c_int),
+            1
+        );
+        for (len, succeeds) in [(len, 1), (len - 1, 0)] {
+            let outcome =
+                call!(kem[KEM_DECAPSULATE](operation, secret, secret_len, buffer, len) -> c_int);
+            assert_eq!(outcome, succeeds);
+        }
+        call!(kem[KEM_FREECTX](operation) -> ());
+        call!(keys[KEYMGMT_FREE](copy) -> ());
+        call!(keys[KEYMGMT_FREE](key) -> ());
+    }
+}
+
+/// A list of one octet string.
+fn octets(name: &'static CStr, data: *mut u8, size: usize) -> [Param; 2] {
+    [name.as_ptr(), null()].map(|name| Param {
+        name,
+        kind: OCTET_STRING,
+        data,
+        size,
+        returned_size: 0,
+    })
+}

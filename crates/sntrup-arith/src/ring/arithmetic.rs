@@ -1,0 +1,236 @@
+//! The steps of the KEM, each done in place in one workspace's scratch rows.
+//!
+//! Every step borrows all the rows, so their uses overlay, and none may expect what another left.
+//! A step writes its result to a slot of the caller's and returns it, so that each value can have a
+//! name of its own while the borrow checker sees that no two share a slot at once.
+
+use core::marker::PhantomData;
+
+use bytemuck::cast_slice_mut;
+
+use super::element::{Element, R3, Rq};
+use super::multiplier::{Multiplier, Operand, Product, Toom};
+use super::tables::{Ring, Rows};
+use crate::codec::radix::{self, Radix};
+use crate::codec::trits;
+use crate::invert::divstep::modq;
+use crate::invert::invertibility::{self, Verdict};
+use crate::sample::small;
+use crate::secret::declassify::{Fact, declassify};
+use crate::simd::Row;
+use crate::simd::backend::Backend;
+
+/// Arithmetic in the rings `R`, with the multiplier `M`.
+///
+/// It leaves secrets in the scratch rows and in spills, so the rows belong in a
+/// [`Workspace`](crate::internal::Workspace), and the caller is [`guarded`](crate::internal::guarded).
+///
+/// # Panics
+///
+/// A byte slice of the wrong length, or too few rows for a step, is the caller's bug.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Arithmetic<'a, R, M = Toom> {
+    backend: Backend,
+    scratch: &'a mut [Row],
+    types: PhantomData<(R, M)>,
+}
+
+/// A polynomial of type `E` that is ready to be multiplied by operands.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Loaded<'a, R, M, E>(Arithmetic<'a, R, M>, PhantomData<E>);
+
+impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
+    /// Bytes in a packed polynomial.
+    const PACKED_LEN: usize = R::P.div_ceil(4);
+
+    /// Computes in `scratch`, which may hold anything.
+    pub fn new(backend: Backend, scratch: &'a mut impl Rows) -> Self {
+        Self {
+            backend,
+            scratch: scratch.rows_mut(),
+            types: PhantomData,
+        }
+    }
+
+    /// Makes an operand of `poly`.
+    pub fn prepare<'o>(&self, poly: &impl Element<R>, out: &'o mut Operand<R>) -> &'o Operand<R> {
+        M::prepare(self.backend, poly.storage().rows(), out.0.rows_mut());
+        out
+    }
+
+    /// Starts multiplying by `poly`, whose slot is then free.
+    pub fn load<E: Element<R>>(&mut self, poly: &E) -> Loaded<'_, R, M, E> {
+        M::load(self.backend, poly.storage().rows(), self.scratch);
+        let borrowed = Arithmetic {
+            scratch: &mut *self.scratch,
+            ..*self
+        };
+        Loaded(borrowed, PhantomData)
+    }
+
+    /// `1/poly` in R/q. Zero gives zero.
+    pub fn invert_mod_q<'o>(&mut self, poly: &Rq<R>, out: &'o mut Rq<R>) -> &'o mut Rq<R> {
+        let tables = (&R::TABLES.plan, &R::TABLES.jumps);
+        modq::invert_on(
+            self.backend,
+            tables,
+            poly.rows(),
+            self.scratch,
+            out.rows_mut(),
+        );
+        out
+    }
+
+    /// `1/poly` in R/3, if it exists.
+    #[must_use]
+    pub fn invert_mod_3<'o>(&mut self, poly: &R3<R>, out: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
+        Self::try_to_invert(self.backend, poly, self.scratch, out.rows_mut()).then_some(out)
+    }
+
+    /// [`R3::is_invertible`].
+    #[must_use]
+    pub fn is_invertible(&mut self, poly: &R3<R>) -> bool {
+        match invertibility::test(self.backend, R::P, R::TABLES.series, poly.rows()) {
+            Verdict::Invertible => true,
+            Verdict::Divisible => false,
+            Verdict::Undecided => {
+                let (unwanted, scratch) = self.scratch.split_at_mut(R::Coefficients::LEN);
+                Self::try_to_invert(self.backend, poly, scratch, unwanted)
+            }
+        }
+    }
+
+    fn try_to_invert(backend: Backend, poly: &R3<R>, scratch: &mut [Row], out: &mut [Row]) -> bool {
+        let delta = (R::TABLES.invert_mod_3)(backend, poly.coefficients(), scratch, out);
+        !declassify(Fact::Invertibility, delta)
+    }
+
+    /// The number of nonzero coefficients.
+    #[must_use]
+    pub fn weight(&self, small: &R3<R>) -> i16 {
+        trits::weight_on(self.backend, small.rows())
+    }
+
+    /// `3·small` in R/q.
+    pub fn triple<'o>(&self, small: &R3<R>, out: &'o mut Rq<R>) -> &'o Rq<R> {
+        trits::triple_on(self.backend, small.rows(), out.rows_mut());
+        out
+    }
+
+    /// Packs four coefficients to a byte.
+    pub fn pack(&self, small: &R3<R>, out: &mut [u8]) {
+        check_len(out, Self::PACKED_LEN);
+        trits::pack_on(self.backend, R::P, small.rows(), out);
+    }
+
+    /// Undoes [`pack`](Self::pack). The caller has checked that no pair of bits is 3.
+    pub fn unpack<'o>(&self, packed: &[u8], out: &'o mut R3<R>) -> &'o R3<R> {
+        check_len(packed, Self::PACKED_LEN);
+        trits::unpack_on(self.backend, R::P, packed, out.rows_mut());
+        out
+    }
+
+    /// The mixed-radix encoding.
+    pub fn encode(&mut self, poly: &Rq<R>, out: &mut [u8]) {
+        self.encode_in(&R::TABLES.exact, poly, out);
+    }
+
+    /// The mixed-radix encoding of the nearest multiples of 3.
+    pub fn encode_rounded(&mut self, poly: &Rq<R>, out: &mut [u8]) {
+        self.encode_in(&R::TABLES.rounded, poly, out);
+    }
+
+    fn encode_in(&mut self, radix: &Radix, poly: &Rq<R>, out: &mut [u8]) {
+        check_len(out, radix.len);
+        radix::encode_on(self.backend, radix, poly.rows(), self.scratch, out);
+    }
+
+    /// Undoes [`encode`](Self::encode). All bytes decode, and they are public.
+    pub fn decode<'o>(&mut self, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
+        self.decode_in(&R::TABLES.exact, encoded, out)
+    }
+
+    /// Undoes [`encode_rounded`](Self::encode_rounded), likewise.
+    pub fn decode_rounded<'o>(&mut self, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
+        self.decode_in(&R::TABLES.rounded, encoded, out)
+    }
+
+    fn decode_in<'o>(&mut self, radix: &Radix, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
+        check_len(encoded, radix.len);
+        radix::decode_on(self.backend, radix, encoded, self.scratch, out.rows_mut());
+        out
+    }
+
+    /// The small polynomial that is selected by the `4p` bytes that `draw` writes.
+    ///
+    /// # Errors
+    ///
+    /// That of `draw`.
+    pub fn sample_small<'o, E>(
+        &mut self,
+        draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
+        out: &'o mut R3<R>,
+    ) -> Result<&'o R3<R>, E> {
+        let (random, _) = Self::draw(self.scratch, draw)?;
+        small::from_words_on(self.backend, random, out.rows_mut());
+        Ok(out)
+    }
+
+    /// Likewise a small polynomial of the given weight, packed.
+    ///
+    /// # Errors
+    ///
+    /// That of `draw`.
+    pub fn sample_short<E>(
+        &mut self,
+        draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
+        weight: usize,
+        out: &mut [u8],
+    ) -> Result<(), E> {
+        check_len(out, Self::PACKED_LEN);
+        let (random, scratch) = Self::draw(self.scratch, draw)?;
+        (R::TABLES.short)(self.backend, random, weight, scratch, out);
+        Ok(())
+    }
+
+    /// Has `draw` write `4p` bytes to the front of `scratch`. Returns them and the other rows.
+    fn draw<E>(
+        scratch: &mut [Row],
+        draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
+    ) -> Result<(&[u8], &mut [Row]), E> {
+        let (front, rest) = scratch.split_at_mut(2 * R::Coefficients::LEN);
+        let random = &mut cast_slice_mut(front)[..4 * R::P];
+        // A generator is the user's code, and must not be shown what an earlier step left.
+        random.fill(0);
+        draw(random)?;
+        Ok((random, rest))
+    }
+}
+
+impl<R: Ring, M: Multiplier<R>, E: Element<R>> Loaded<'_, R, M, E> {
+    /// The product with `operand`, in the ring of `out`.
+    ///
+    /// If the loaded polynomial and `out` are both small, `operand` must be small too. If only `out`
+    /// is, it gets the centred coefficients of the product in R/q, modulo 3.
+    pub fn times<'o, F: Element<R>>(&mut self, operand: &Operand<R>, out: &'o mut F) -> &'o F {
+        let kind = match (E::IS_SMALL, F::IS_SMALL) {
+            (_, false) => Product::InRq,
+            (false, true) => Product::InRqThenMod3,
+            (true, true) => Product::InR3,
+        };
+        let (operand, rows) = (operand.0.rows(), out.storage_mut().rows_mut());
+        M::multiply(self.0.backend, kind, self.0.scratch, operand, rows);
+        out
+    }
+
+    /// Makes an operand of the loaded polynomial.
+    pub fn save(&self, out: &mut Operand<R>) {
+        M::save(self.0.backend, self.0.scratch, out.0.rows_mut());
+    }
+}
+
+/// The kernels would stop at the shorter of two slices, and say nothing.
+#[track_caller]
+fn check_len(bytes: &[u8], expected: usize) {
+    assert_eq!(bytes.len(), expected, "a slice of the wrong length");
+}

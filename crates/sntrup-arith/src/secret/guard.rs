@@ -1,0 +1,60 @@
+//! The one way out of a call that has touched a secret.
+
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::registers::clear_registers;
+use super::zeroed::wipe;
+
+/// Covers the frames of any optimised operation, which hold spills but no array that grows with
+/// `p`. The wiping check fails if it does not.
+const SPILLS: usize = 6 << 10;
+
+/// Runs `body`, then clears the registers and sweeps the stack that it used, even on a panic.
+///
+/// Only the outermost call of an operation is guarded, so sweeps never nest. Without optimisation
+/// frames are far larger, and the sweep promises nothing.
+#[inline(always)]
+pub fn guarded<T>(body: impl FnOnce() -> T) -> T {
+    struct Exit<T>(PhantomData<T>);
+
+    impl<T> Drop for Exit<T> {
+        #[inline(always)]
+        fn drop(&mut self) {
+            sweep::<T>();
+            sntrup_guard(false);
+        }
+    }
+
+    /// Puts all of `body` in frames that start where the sweep does.
+    #[inline(never)]
+    fn below<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+
+    sntrup_guard(true);
+    let _exit = Exit::<T>(PhantomData);
+    below(body)
+}
+
+#[inline(never)]
+fn sweep<T>() {
+    /// The spills, and the copy that returning a `T` leaves. Alignment would open a gap above it.
+    #[repr(C, packed)]
+    struct Frames<T>([u8; SPILLS], MaybeUninit<T>);
+
+    // First, because a dynamic linker that looks up `memset` saves the registers further down.
+    clear_registers();
+    wipe(&mut MaybeUninit::<Frames<T>>::uninit());
+}
+
+#[cfg(not(sntrup_valgrind))]
+#[inline(always)]
+fn sntrup_guard(_is_entering: bool) {}
+
+// SAFETY: only the checks set this flag, and they define the function so.
+#[cfg(sntrup_valgrind)]
+#[expect(unsafe_code, reason = "a hook that users' builds do not have")]
+unsafe extern "Rust" {
+    safe fn sntrup_guard(is_entering: bool);
+}

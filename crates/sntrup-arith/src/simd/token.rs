@@ -1,0 +1,27 @@
+//! What every back end and every kernel starts from.
+
+/// Sixteen coefficients in memory.
+pub type Row<L = i16> = [L; 16];
+
+/// Proof that the CPU can run a back end.
+pub(crate) trait Token: Copy {
+    /// Calls `body` in a stack frame of its own, with the back end's CPU features enabled.
+    fn outline<T>(self, body: impl FnOnce() -> T) -> T;
+}
+
+/// Runs a block as one outlined pass over the data. Small passes keep stack frames small.
+macro_rules! pass {
+    ($simd:expr, $body:block) => {
+        $crate::simd::Token::outline(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use pass;
+
+/// Starts a value on a cache line, so that no row and no pair of rows straddles two.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub struct Aligned<T>(pub T);

@@ -1,0 +1,9 @@
+//! Batch key generation, and what it and the pool ask of the allocator.
+
+#[macro_use]
+extern crate sntrup_test_support;
+
+mod allocation;
+mod faults;
+mod paper;
+mod serial;

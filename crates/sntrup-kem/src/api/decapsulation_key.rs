@@ -1,0 +1,225 @@
+//! The methods and traits of a secret key.
+//!
+//! A call that returns a key gives the result its final shape inside the guard. To reshape it any
+//! later would leave a copy of the key on the stack, above the sweep.
+
+use core::{fmt, slice};
+
+use ctutils::{Choice, CtEq};
+use kem::{
+    Ciphertext, Decapsulate, Decapsulator, Generate, InvalidKey, Key, KeyExport, KeySizeUser,
+    SharedKey, TryKeyInit,
+};
+use rand_core::{CryptoRng, TryCryptoRng};
+use sntrup_arith::Backend;
+use sntrup_arith::internal::{Zeroed, guarded, on_stack};
+
+use crate::error::{Error, Failure};
+use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
+use crate::operations::decapsulation::Decapsulation;
+use crate::operations::encoding::{Import, encode, encoded_parts};
+use crate::operations::generation::Generation;
+use crate::shared_secret::SharedSecret;
+#[cfg(feature = "getrandom")]
+use crate::system_rng::SystemRng;
+
+impl<P: ParameterSet> DecapsulationKey<P> {
+    /// Generates a key.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Generator`] if `rng` fails, and [`Error::StuckGenerator`] if it gives 64 unusable
+    /// polynomials in a row. This is no test of its quality: a predictable generator usually gives
+    /// a predictable key and no error. [`Error::Fault`] if the machine miscalculates.
+    pub fn try_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        Self::try_from_rng_on(Backend::detect(), rng)
+    }
+
+    /// Parses the standard encoding, which [`KeyExport::to_bytes`] writes.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless there are [`ParameterSet::DECAPSULATION_KEY_LEN`] bytes, and
+    /// [`Error::DamagedKey`] if they fail a check. The format has no checksum over its secret
+    /// parts, so some damage to those goes unnoticed and only makes decapsulation give wrong keys.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_bytes_on(Backend::detect(), bytes)
+    }
+
+    /// The matching public key.
+    pub fn encapsulation_key(&self) -> &EncapsulationKey<P> {
+        &self.public
+    }
+
+    /// Recovers the shared secret that `ciphertext` carries.
+    ///
+    /// A forged or damaged ciphertext gives a secret that the sender cannot know, in the same time
+    /// as a valid one, and no error.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Length`] unless there are [`ParameterSet::CIPHERTEXT_LEN`] bytes.
+    pub fn decapsulate_secret(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        self.decapsulate_secret_on(Backend::detect(), ciphertext)
+    }
+
+    #[doc(hidden)]
+    pub fn try_from_rng_on<R: TryCryptoRng + ?Sized>(
+        backend: Backend,
+        rng: &mut R,
+    ) -> Result<Self, Error> {
+        on_stack(|work: &mut Generation<P>| {
+            let mut key = Self::ZERO;
+            work.run(backend, slice::from_mut(&mut key), rng)?;
+            Ok(key)
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn from_bytes_on(backend: Backend, bytes: &[u8]) -> Result<Self, Error> {
+        on_stack(|work: &mut Import<P>| {
+            let mut key = Self::ZERO;
+            work.secret_key(backend, bytes, &mut key)?;
+            Ok(key)
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn decapsulate_secret_on(
+        &self,
+        backend: Backend,
+        ciphertext: &[u8],
+    ) -> Result<SharedSecret, Error> {
+        on_stack(|work: &mut Decapsulation<P>| work.run(backend, self, ciphertext))
+    }
+}
+
+/// [`kem::Kem::generate_keypair_from_rng`].
+pub(crate) fn generate_pair<P: ParameterSet>(
+    rng: &mut (impl CryptoRng + ?Sized),
+) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
+    on_stack(|work: &mut Generation<P>| {
+        let mut key = DecapsulationKey::ZERO;
+        let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+        let Ok(()) = outcome.map_err(Failure::into_generator_error);
+        let public = key.public.clone();
+        (key, public)
+    })
+}
+
+impl<P: ParameterSet> Generate for DecapsulationKey<P> {
+    /// # Panics
+    ///
+    /// If `rng` is stuck or the machine miscalculates. This trait can report only the generator's
+    /// own errors, and no such key is safe. [`DecapsulationKey::try_from_rng`] returns an error
+    /// instead.
+    fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        on_stack(|work: &mut Generation<P>| {
+            let mut key = Self::ZERO;
+            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            outcome.map_err(Failure::into_generator_error)?;
+            Ok(key)
+        })
+    }
+
+    /// # Panics
+    ///
+    /// As above.
+    fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
+        on_stack(|work: &mut Generation<P>| {
+            let mut key = Self::ZERO;
+            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            let Ok(()) = outcome.map_err(Failure::into_generator_error);
+            key
+        })
+    }
+
+    #[cfg(feature = "getrandom")]
+    fn try_generate() -> Result<Self, getrandom::Error> {
+        Self::try_generate_from_rng(&mut SystemRng)
+    }
+
+    /// # Panics
+    ///
+    /// If the operating system gives no randomness.
+    #[cfg(feature = "getrandom")]
+    fn generate() -> Self {
+        Self::generate_from_rng(&mut rand_core::UnwrapErr(SystemRng))
+    }
+}
+
+impl<P: ParameterSet> Decapsulate for DecapsulationKey<P> {
+    fn decapsulate(&self, ciphertext: &Ciphertext<P>) -> SharedKey<P> {
+        on_stack(|work: &mut Decapsulation<P>| {
+            work.open(Backend::detect(), self, ciphertext).into()
+        })
+    }
+}
+
+impl<P: ParameterSet> Decapsulator for DecapsulationKey<P> {
+    type Kem = P;
+
+    fn encapsulation_key(&self) -> &EncapsulationKey<P> {
+        &self.public
+    }
+}
+
+impl<P: ParameterSet> KeySizeUser for DecapsulationKey<P> {
+    type KeySize = P::DecapsulationKeySize;
+}
+
+/// Takes the standard encoding. There is no seed format, and so no [`kem::KeyInit`] as in `ml-kem`.
+impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
+    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
+        Self::new_from_slice(key)
+    }
+
+    fn new_from_slice(bytes: &[u8]) -> Result<Self, InvalidKey> {
+        on_stack(|work: &mut Import<P>| {
+            let mut key = Self::ZERO;
+            let outcome = work.secret_key(Backend::detect(), bytes, &mut key);
+            outcome.map_err(|_| InvalidKey)?;
+            Ok(key)
+        })
+    }
+}
+
+impl<P: ParameterSet> KeyExport for DecapsulationKey<P> {
+    /// The standard encoding. It is secret, so wrap it in [`zeroize::Zeroizing`].
+    fn to_bytes(&self) -> Key<Self> {
+        guarded(|| {
+            let mut bytes = Key::<Self>::default();
+            encode(self, &mut bytes);
+            bytes
+        })
+    }
+}
+
+impl<P: ParameterSet> Clone for DecapsulationKey<P> {
+    fn clone(&self) -> Self {
+        guarded(|| Self {
+            public: self.public.clone(),
+            ..*self
+        })
+    }
+}
+
+/// Compares in constant time.
+impl<P: ParameterSet> PartialEq for DecapsulationKey<P> {
+    fn eq(&self, other: &Self) -> bool {
+        guarded(|| {
+            let pairs = encoded_parts(self).into_iter().zip(encoded_parts(other));
+            pairs
+                .fold(Choice::TRUE, |same, (a, b)| same & a.ct_eq(b))
+                .to_bool()
+        })
+    }
+}
+
+impl<P: ParameterSet> Eq for DecapsulationKey<P> {}
+
+impl<P: ParameterSet> fmt::Debug for DecapsulationKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "DecapsulationKey({}, ..)", P::NAME)
+    }
+}

@@ -1,0 +1,165 @@
+//! Decapsulation, with implicit rejection.
+
+use ctutils::{CtAssign, CtEq};
+use sntrup_arith::internal::{Arithmetic, Multiplier, Operand, Toom, zeroed};
+use sntrup_arith::{Backend, Ring};
+
+use super::encapsulation::{Recipient, seal};
+use super::encoding::{Parts, prepare_h, prepare_three_f, prepare_v};
+use super::slots::Slots;
+use crate::error::{Error, Item};
+use crate::hash::{Hash, hash, prefix};
+use crate::keys::{DecapsulationKey, ParameterSet};
+use crate::shared_secret::SharedSecret;
+
+/// The workspace for decapsulating with a key object.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+    scratch: M::Scratch,
+    slots: Slots<P::Ring>,
+    packed_r: P::Packed,
+    expected: P::CiphertextArray,
+}
+
+zeroed!(Decapsulation<P: ParameterSet, M: Multiplier<P::Ring>> {
+    scratch, slots, packed_r, expected
+});
+
+impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
+    /// Decapsulates a ciphertext of the right length. Neither choice in it takes a branch.
+    pub(crate) fn open(
+        &mut self,
+        backend: Backend,
+        mut key: impl SecretKey<P::Ring, M>,
+        ct: &[u8],
+    ) -> Hash {
+        let ring = &mut Arithmetic::new(backend, &mut self.scratch);
+        let slots = &mut self.slots;
+        let (packed_r, expected) = (self.packed_r.as_mut(), self.expected.as_mut());
+
+        // e = (3f·c in R/q) mod 3
+        let c = ring.decode_rounded(&ct[..ct.len() - size_of::<Hash>()], &mut slots.rq);
+        let three_f = key.three_f(ring);
+        let e = ring.load(c).times(three_f, &mut slots.r3);
+
+        // r = e·v in R/3, or w ones and then zeros if that is not short
+        let v = key.v(ring);
+        let r = ring.load(e).times(v, &mut slots.r3);
+        let is_not_short = ring.weight(r).ct_ne(&(P::WEIGHT as i16));
+        ring.pack(r, packed_r);
+        packed_r.ct_assign(P::FIRST_SHORT.as_ref(), is_not_short);
+
+        // The ciphertext is valid if it is Seal(r).
+        let recipient = key.recipient(ring);
+        let r_hash = seal(ring, slots, recipient, packed_r, expected);
+        let is_valid = expected.ct_eq(ct);
+
+        // key = H(1, H(3, small(r)) ‖ ct) if it is valid, and H(0, H(3, ρ) ‖ ct) if not
+        let (mut outcome, mut secret) = (prefix::REJECTION, key.rho_hash());
+        outcome.ct_assign(&prefix::SESSION, is_valid);
+        secret.ct_assign(&r_hash, is_valid);
+        hash(outcome, &[&secret, ct])
+    }
+}
+
+impl<P: ParameterSet> Decapsulation<P> {
+    /// [`DecapsulationKey::decapsulate_secret`], in this workspace.
+    ///
+    /// # Errors
+    ///
+    /// As for that method.
+    pub fn run(
+        &mut self,
+        backend: Backend,
+        key: &DecapsulationKey<P>,
+        ct: &[u8],
+    ) -> Result<SharedSecret, Error> {
+        Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
+        Ok(SharedSecret(self.open(backend, key, ct)))
+    }
+}
+
+/// The workspace for decapsulating with a key's bytes.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+    decapsulation: Decapsulation<P, M>,
+    slots: Slots<P::Ring>,
+    operand: Operand<P::Ring>,
+}
+
+zeroed!(DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring>> {
+    decapsulation, slots, operand
+});
+
+impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
+    /// [`decapsulate`](crate::decapsulate), in this workspace.
+    ///
+    /// # Errors
+    ///
+    /// As for that function.
+    pub fn run(&mut self, backend: Backend, sk: &[u8], ct: &[u8]) -> Result<SharedSecret, Error> {
+        let ring = &Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
+        let key = EncodedKey {
+            parts: Parts::checked::<P>(ring, &mut self.slots, sk)?,
+            slots: &mut self.slots,
+            operand: &mut self.operand,
+        };
+        Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
+        Ok(SharedSecret(self.decapsulation.open(backend, key, ct)))
+    }
+}
+
+/// What decapsulation asks of a key. It needs one polynomial at a time.
+pub(crate) trait SecretKey<R: Ring, M: Multiplier<R>> {
+    fn three_f(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
+    fn v(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
+    fn recipient(&mut self, ring: &mut Arithmetic<R, M>) -> Recipient<'_, R>;
+    fn rho_hash(&self) -> Hash;
+}
+
+/// A key object has everything ready.
+impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
+    fn three_f(&mut self, _: &Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+        &self.three_f
+    }
+
+    fn v(&mut self, _: &Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+        &self.v
+    }
+
+    fn recipient(&mut self, _: &mut Arithmetic<P::Ring>) -> Recipient<'_, P::Ring> {
+        (&self.public).into()
+    }
+
+    fn rho_hash(&self) -> Hash {
+        self.rho_hash
+    }
+}
+
+/// A key's bytes, and room to prepare one of its polynomials.
+struct EncodedKey<'a, R: Ring> {
+    parts: Parts<'a>,
+    slots: &'a mut Slots<R>,
+    operand: &'a mut Operand<R>,
+}
+
+impl<R: Ring, M: Multiplier<R>> SecretKey<R, M> for EncodedKey<'_, R> {
+    fn three_f(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R> {
+        prepare_three_f(ring, self.slots, self.parts.f, self.operand)
+    }
+
+    fn v(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R> {
+        prepare_v(ring, self.slots, self.parts.v, self.operand)
+    }
+
+    fn recipient(&mut self, ring: &mut Arithmetic<R, M>) -> Recipient<'_, R> {
+        Recipient {
+            h: prepare_h(ring, self.slots, self.parts.pk, self.operand),
+            pk_hash: self.parts.pk_hash,
+        }
+    }
+
+    fn rho_hash(&self) -> Hash {
+        hash(prefix::SECRET, &[self.parts.rho])
+    }
+}

@@ -1,0 +1,169 @@
+//! Between a key's bytes and its polynomials.
+
+use sntrup_arith::internal::{Arithmetic, Fact, Layout, Multiplier, Operand, declassify, zeroed};
+use sntrup_arith::{Backend, Ring};
+
+use super::slots::Slots;
+use crate::error::{Damage, Error, Item};
+use crate::hash::{hash, prefix};
+use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
+
+/// The encoding of a secret key: `small(f) ‖ small(v) ‖ pk ‖ ρ ‖ H(4, pk)`.
+#[derive(Clone, Copy)]
+pub(crate) struct Parts<'a> {
+    pub(crate) f: &'a [u8],
+    pub(crate) v: &'a [u8],
+    pub(crate) pk: &'a [u8],
+    pub(crate) rho: &'a [u8],
+    pub(crate) pk_hash: &'a [u8],
+}
+
+/// The pieces of `key`'s encoding, in order.
+pub fn encoded_parts<P: ParameterSet>(key: &DecapsulationKey<P>) -> [&[u8]; 5] {
+    let (f, v) = (key.packed_f.as_ref(), key.packed_v.as_ref());
+    let (pk, rho) = (key.public.encoded.as_ref(), key.rho.as_ref());
+    [f, v, pk, rho, &key.public.hash]
+}
+
+/// Writes `key`'s encoding to `out`, which has its length.
+pub(crate) fn encode<P: ParameterSet>(key: &DecapsulationKey<P>, mut out: &mut [u8]) {
+    for part in encoded_parts(key) {
+        let (front, rest) = out.split_at_mut(part.len());
+        front.copy_from_slice(part);
+        out = rest;
+    }
+}
+
+impl<'a> Parts<'a> {
+    /// Splits an encoding, and makes every check that its format allows.
+    pub(crate) fn checked<P: ParameterSet>(
+        ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
+        slots: &mut Slots<P::Ring>,
+        bytes: &'a [u8],
+    ) -> Result<Self, Error> {
+        Item::DecapsulationKey.check_len(bytes, P::DECAPSULATION_KEY_LEN)?;
+        let (f, rest) = bytes.split_at(size_of::<P::Packed>());
+        let (v, rest) = rest.split_at(size_of::<P::Packed>());
+        let (pk, rest) = rest.split_at(P::ENCAPSULATION_KEY_LEN);
+        let (rho, pk_hash) = rest.split_at(size_of::<P::Packed>());
+
+        if declassify(Fact::KeyDigits, stray_bits::<P>(f) | stray_bits::<P>(v)) {
+            return Err(Error::DamagedKey(Damage::Digit));
+        }
+        let weight = ring.weight(ring.unpack(f, &mut slots.r3));
+        if declassify(Fact::KeyWeight, weight ^ P::WEIGHT as i16) {
+            return Err(Error::DamagedKey(Damage::Weight));
+        }
+        if hash(prefix::PUBLIC_KEY, &[pk]) != pk_hash {
+            return Err(Error::DamagedKey(Damage::Hash));
+        }
+        Ok(Self {
+            f,
+            v,
+            pk,
+            rho,
+            pk_hash,
+        })
+    }
+}
+
+/// Nonzero if a pair of bits is 3 or an unused bit is set.
+fn stray_bits<P: ParameterSet>(packed: &[u8]) -> i16 {
+    let threes = packed
+        .iter()
+        .fold(0, |threes, byte| threes | (byte & (byte >> 1)));
+    let unused = packed[packed.len() - 1] >> (2 * (P::Ring::P & 3));
+    ((threes & 0b0101_0101) | unused).into()
+}
+
+/// `3f`, from `small(f)`.
+pub(crate) fn prepare_three_f<'o, R: Ring>(
+    ring: &Arithmetic<R, impl Multiplier<R>>,
+    slots: &mut Slots<R>,
+    packed_f: &[u8],
+    out: &'o mut Operand<R>,
+) -> &'o Operand<R> {
+    let f = ring.unpack(packed_f, &mut slots.r3);
+    ring.prepare(ring.triple(f, &mut slots.rq), out)
+}
+
+/// `v`, from `small(v)`.
+pub(crate) fn prepare_v<'o, R: Ring>(
+    ring: &Arithmetic<R, impl Multiplier<R>>,
+    slots: &mut Slots<R>,
+    packed_v: &[u8],
+    out: &'o mut Operand<R>,
+) -> &'o Operand<R> {
+    ring.prepare(ring.unpack(packed_v, &mut slots.r3), out)
+}
+
+/// `h`, from `pk`.
+pub(crate) fn prepare_h<'o, R: Ring>(
+    ring: &mut Arithmetic<R, impl Multiplier<R>>,
+    slots: &mut Slots<R>,
+    pk: &[u8],
+    out: &'o mut Operand<R>,
+) -> &'o Operand<R> {
+    let h = ring.decode(pk, &mut slots.rq);
+    ring.prepare(h, out)
+}
+
+/// Gives `key` the default multiplier's operands, made from its encoded parts.
+pub(crate) fn prepare_operands<P: ParameterSet>(
+    ring: &mut Arithmetic<P::Ring>,
+    slots: &mut Slots<P::Ring>,
+    key: &mut DecapsulationKey<P>,
+) {
+    prepare_three_f(ring, slots, key.packed_f.as_ref(), &mut key.three_f);
+    prepare_v(ring, slots, key.packed_v.as_ref(), &mut key.v);
+    prepare_h(ring, slots, key.public.encoded.as_ref(), &mut key.public.h);
+}
+
+/// The workspace for importing a key.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Import<P: ParameterSet> {
+    scratch: <P::Ring as Layout>::LightRows,
+    slots: Slots<P::Ring>,
+}
+
+zeroed!(Import<P: ParameterSet> { scratch, slots });
+
+impl<P: ParameterSet> Import<P> {
+    /// Overwrites `key` with the secret key that `bytes` encode.
+    ///
+    /// # Errors
+    ///
+    /// As for [`DecapsulationKey::from_bytes`], and `key` is then unchanged.
+    pub fn secret_key(
+        &mut self,
+        backend: Backend,
+        bytes: &[u8],
+        key: &mut DecapsulationKey<P>,
+    ) -> Result<(), Error> {
+        let ring = &mut Arithmetic::new(backend, &mut self.scratch);
+        let parts = Parts::checked::<P>(ring, &mut self.slots, bytes)?;
+        key.packed_f.as_mut().copy_from_slice(parts.f);
+        key.packed_v.as_mut().copy_from_slice(parts.v);
+        key.public.encoded.as_mut().copy_from_slice(parts.pk);
+        key.rho.as_mut().copy_from_slice(parts.rho);
+        key.public.hash.copy_from_slice(parts.pk_hash);
+        key.rho_hash = hash(prefix::SECRET, &[parts.rho]);
+        prepare_operands(ring, &mut self.slots, key);
+        Ok(())
+    }
+
+    /// Overwrites `key` with the public key that `pk` encodes.
+    pub(crate) fn public_key(
+        &mut self,
+        backend: Backend,
+        pk: &[u8],
+        key: &mut EncapsulationKey<P>,
+    ) -> Result<(), Error> {
+        Item::EncapsulationKey.check_len(pk, P::ENCAPSULATION_KEY_LEN)?;
+        let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
+        prepare_h(ring, &mut self.slots, pk, &mut key.h);
+        key.encoded.as_mut().copy_from_slice(pk);
+        key.hash = hash(prefix::PUBLIC_KEY, &[pk]);
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! Key generation, for any number of keys that share one inversion in each ring.
+//!
+//! This is Algorithm 1 of "OpenSSLNTRU: Faster post-quantum TLS key exchange", and a lone key is a
+//! batch of one. To invert `a₀, …, aₙ`, walk out through the products `bᵢ = bᵢ₋₁·aᵢ`, and invert the
+//! last. Then walk back: with `tᵢ = 1/bᵢ`, the inverse of `aᵢ` is `tᵢ·bᵢ₋₁`, and `tᵢ₋₁ = tᵢ·aᵢ`.
+//!
+//! What must last from the walk out to the walk back waits in the unfinished key, so a batch needs
+//! no memory beyond its keys:
+//!
+//! | Field | Holds first | Then | At last |
+//! |---|---|---|---|
+//! | `v` | | `bᵢ₋₁` in R/3 | `v` |
+//! | `public.h` | `g` | `g·bᵢ₋₁` in R/q | `h` |
+
+use rand_core::TryCryptoRng;
+use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, sha512x4, zeroed};
+use sntrup_arith::{Backend, R3, Rq};
+
+use super::encoding::prepare_operands;
+use super::slots::Slots;
+use crate::error::{Error, Failure};
+use crate::hash::{hash, prefix};
+use crate::keys::{DecapsulationKey, ParameterSet};
+
+/// At most one `g` in twenty is not invertible, so a working generator fails this many times in a
+/// row with probability below 2⁻²⁷⁶.
+const MAX_ATTEMPTS: usize = 64;
+
+/// The workspace for generating keys.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+    scratch: M::InversionScratch,
+    /// A key's `g` and `3f`, which become the products `b`.
+    products: Slots<P::Ring>,
+    spare: Slots<P::Ring>,
+}
+
+zeroed!(Generation<P: ParameterSet, M: Multiplier<P::Ring>> { scratch, products, spare });
+
+impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
+    /// Overwrites `keys` with new keys, which are the same however they are split among calls.
+    ///
+    /// # Errors
+    ///
+    /// As for [`DecapsulationKey::try_from_rng`]. The caller must then drop all of `keys`.
+    pub fn run<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        backend: Backend,
+        keys: &mut [DecapsulationKey<P>],
+        rng: &mut R,
+    ) -> Result<(), Failure<R::Error>> {
+        let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
+        let (products, spare) = (&mut self.products, &mut self.spare);
+        let Some((origin, others)) = keys.split_last_mut() else {
+            return Ok(());
+        };
+
+        for key in &mut *others {
+            sample(ring, key, rng, products, &mut spare.r3)?;
+        }
+        // The walks start from the key that is sampled last, whose polynomials are still at hand.
+        sample(ring, origin, rng, products, &mut spare.r3)?;
+        let (g, three_f) = (&mut products.r3, &mut products.rq);
+
+        // v = 1/g in R/3
+        find_every_v(ring, origin, others, g, &mut spare.r3).map_err(Failure::Other)?;
+        // h = g/3f in R/q
+        find_every_h(ring, origin, others, three_f, &mut spare.rq);
+        // H(4, pk) and H(3, ρ)
+        hash_every_key(backend, keys);
+
+        // A key object always serves the default multiplier.
+        if !M::IS_DEFAULT {
+            let ring = &mut Arithmetic::new(backend, &mut self.scratch);
+            for key in keys {
+                prepare_operands(ring, spare, key);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Draws all of a key's randomness. Leaves `g` and `3f` both in `key` and in `out`.
+fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
+    ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
+    key: &mut DecapsulationKey<P>,
+    rng: &mut R,
+    out: &mut Slots<P::Ring>,
+    spare: &mut R3<P::Ring>,
+) -> Result<(), Failure<R::Error>> {
+    let mut draw = |random: &mut [u8]| rng.try_fill_bytes(random).map_err(Failure::Generator);
+
+    // g ← small, until it is invertible in R/3
+    let mut attempts = 0..MAX_ATTEMPTS;
+    let g = loop {
+        (attempts.next()).ok_or(Failure::Other(Error::StuckGenerator))?;
+        let candidate = ring.sample_small(&mut draw, &mut out.r3)?;
+        if ring.is_invertible(candidate) {
+            break candidate;
+        }
+    };
+    ring.prepare(g, &mut key.public.h);
+
+    // f ← short
+    ring.sample_short(&mut draw, P::WEIGHT, key.packed_f.as_mut())?;
+    let f = ring.unpack(key.packed_f.as_ref(), spare);
+    let three_f = ring.triple(f, &mut out.rq);
+    ring.prepare(three_f, &mut key.three_f);
+
+    // ρ ← bytes
+    draw(key.rho.as_mut())
+}
+
+/// Inverts every `g` in R/3. On entry `b` is the `g` of `origin`.
+fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
+    ring: &mut Arithmetic<P::Ring, M>,
+    origin: &mut DecapsulationKey<P>,
+    others: &mut [DecapsulationKey<P>],
+    b: &mut R3<P::Ring>,
+    spare: &mut R3<P::Ring>,
+) -> Result<(), Error> {
+    let set_v = |ring: &Arithmetic<_, M>, key: &mut DecapsulationKey<P>, v: &R3<_>| {
+        ring.pack(v, key.packed_v.as_mut());
+        ring.prepare(v, &mut key.v);
+    };
+
+    for key in others.iter_mut().rev() {
+        let (g, previous_b) = (&key.public.h, &mut key.v);
+        let mut loaded_b = ring.load(b);
+        loaded_b.save(previous_b);
+        // bᵢ = bᵢ₋₁·g
+        loaded_b.times(g, b);
+    }
+
+    // Each g passed the test, so only a fault can make their product fail to invert.
+    let t = ring.invert_mod_3(b, spare).ok_or(Error::Fault)?;
+    let spare = b;
+
+    for key in others {
+        let (g, previous_b) = (&key.public.h, &key.v);
+        let mut loaded_t = ring.load(t);
+        // v = tᵢ·bᵢ₋₁
+        let v = loaded_t.times(previous_b, spare);
+        // tᵢ₋₁ = tᵢ·g
+        loaded_t.times(g, t);
+        set_v(ring, key, v);
+    }
+    // v = t₀
+    set_v(ring, origin, t);
+    Ok(())
+}
+
+/// Divides every `g` by its `3f` in R/q. On entry `b` is the `3f` of `origin`.
+fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
+    ring: &mut Arithmetic<P::Ring, M>,
+    origin: &mut DecapsulationKey<P>,
+    others: &mut [DecapsulationKey<P>],
+    b: &mut Rq<P::Ring>,
+    spare: &mut Rq<P::Ring>,
+) {
+    let set_h = |ring: &mut Arithmetic<_, M>, key: &mut DecapsulationKey<P>, h: &Rq<_>| {
+        ring.encode(h, key.public.encoded.as_mut());
+        ring.prepare(h, &mut key.public.h);
+    };
+
+    for key in others.iter_mut().rev() {
+        let g = &key.public.h;
+        let mut loaded_b = ring.load(b);
+        // numerator = g·bᵢ₋₁, now while bᵢ₋₁ is loaded
+        let numerator = loaded_b.times(g, spare);
+        // bᵢ = bᵢ₋₁·3f
+        loaded_b.times(&key.three_f, b);
+        ring.prepare(numerator, &mut key.public.h);
+    }
+
+    // R/q is a field, and no f is zero.
+    let t = ring.invert_mod_q(b, spare);
+    let spare = b;
+
+    for key in others {
+        let numerator = &key.public.h;
+        let mut loaded_t = ring.load(t);
+        // h = tᵢ·g·bᵢ₋₁
+        let h = loaded_t.times(numerator, spare);
+        // tᵢ₋₁ = tᵢ·3f
+        loaded_t.times(&key.three_f, t);
+        set_h(ring, key, h);
+    }
+    // h = t₀·g
+    let g = &origin.public.h;
+    let h = ring.load(t).times(g, spare);
+    set_h(ring, origin, h);
+}
+
+/// Hashes the public keys and the `ρ`, four at a time.
+fn hash_every_key<P: ParameterSet>(backend: Backend, keys: &mut [DecapsulationKey<P>]) {
+    let (fours, rest) = keys.as_chunks_mut::<4>();
+    for four in fours {
+        let pks = four.each_ref().map(|key| key.public.encoded.as_ref());
+        let pk_hashes = sha512x4(backend, prefix::PUBLIC_KEY, pks);
+        let rhos = four.each_ref().map(|key| key.rho.as_ref());
+        let rho_hashes = sha512x4(backend, prefix::SECRET, rhos);
+        for (i, key) in four.iter_mut().enumerate() {
+            (key.public.hash, key.rho_hash) = (pk_hashes[i], rho_hashes[i]);
+        }
+    }
+    for key in rest {
+        key.public.hash = hash(prefix::PUBLIC_KEY, &[key.public.encoded.as_ref()]);
+        key.rho_hash = hash(prefix::SECRET, &[key.rho.as_ref()]);
+    }
+}

@@ -1,0 +1,15 @@
+//! The KEM, through its public interface.
+
+#[macro_use]
+extern crate sntrup_test_support;
+
+mod backends;
+mod damaged_keys;
+mod debug_output;
+mod equality;
+mod kem_traits;
+mod known_answers;
+mod lengths;
+mod randomness;
+mod rejection;
+mod serialization;

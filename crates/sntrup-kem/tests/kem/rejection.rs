@@ -1,0 +1,61 @@
+//! Implicit rejection looks at the whole ciphertext, and at the weight of what it decrypts to.
+
+use sntrup_kem::DecapsulationKey;
+use sntrup_kem::kem::{Encapsulate, KeyExport};
+
+use sntrup_test_support::backends;
+use sntrup_test_support::generators::{replay, shake};
+use sntrup_test_support::specification::{Specified, rejection_key};
+
+test_each_set!(
+    any_changed_byte_gives_the_rejection_key,
+    the_wrong_weight_gives_way_to_the_fallback
+);
+
+fn any_changed_byte_gives_the_rejection_key<P: Specified>() {
+    let rng = &mut shake("rejection");
+    let (dk, ek) = P::generate_keypair_from_rng(rng);
+    let (ct, _) = ek.encapsulate_with_rng(rng);
+    for position in 0..P::CIPHERTEXT_LEN {
+        let mut forged = ct.to_vec();
+        forged[position] ^= 1 << (position % 8);
+        let expected = rejection_key::<P>(&dk.to_bytes(), &forged);
+        let from_bytes = sntrup_kem::decapsulate::<P>(&dk.to_bytes(), &forged).unwrap();
+        assert_eq!(from_bytes.as_bytes()[..], expected, "byte {position}");
+        for backend in backends::for_long_runs() {
+            let secret = dk.decapsulate_secret_on(backend, &forged).unwrap();
+            assert_eq!(
+                secret.as_bytes()[..],
+                expected,
+                "byte {position}, {backend}"
+            );
+        }
+    }
+}
+
+/// The fallback only shows when the ciphertext is its own, which a sound key decrypts correctly. So
+/// this takes a key whose `v` is zero, and which decrypts everything to zero.
+fn the_wrong_weight_gives_way_to_the_fallback<P: Specified>() {
+    let (dk, ek) = P::generate_keypair_from_rng(&mut shake("fallback"));
+    let mut sk = dk.to_bytes();
+    sk[P::V].fill(0b0101_0101);
+    sk[P::V.end - 1] >>= 2 * (4 * P::SMALL_LEN - P::DEGREE);
+
+    // Ascending words that end in binary 10 sample w ones and then zeros.
+    let words = (0..P::DEGREE as u32).map(|i| 4 * i + 2);
+    let tape: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+    let (of_fallback, sent) = ek.encapsulate_secret(&mut replay(&mut &tape[..])).unwrap();
+    let (of_other, _) = ek.encapsulate_with_rng(&mut shake("other"));
+
+    assert_eq!(
+        sntrup_kem::decapsulate::<P>(&sk, &of_fallback).as_ref(),
+        Ok(&sent)
+    );
+    for backend in backends::all() {
+        let dk = DecapsulationKey::<P>::from_bytes_on(backend, &sk).unwrap();
+        let open = |ct| dk.decapsulate_secret_on(backend, ct).unwrap();
+        assert_eq!(open(&of_fallback), sent, "{backend}");
+        let expected = rejection_key::<P>(&sk, &of_other);
+        assert_eq!(open(&of_other).as_bytes()[..], expected, "{backend}");
+    }
+}
