@@ -1,106 +1,208 @@
 //! One product of length `3n` from five of length `n + 1`, by evaluation at 0, 1, −1, `x` and ∞.
+//!
+//! The four finite points share a bundle. The names are those of the [parent module](super).
 
-use super::digits::{add, carve, divide_by_x_squared_minus_1, sub};
-use super::two_way::{self, STEP};
-use crate::simd::Bytes;
+use super::digits::{
+    Rows, carve, difference, divide_by_x_squared_minus_1, rows_at, run, run_mut, runs, sum,
+};
+use super::two_way::{self, Bundle, bundle, unbundle};
+use crate::simd::{Bytes, pass};
 
-/// The values of a polynomial in `t` at 0, 1, −1, `x` and ∞.
+/// The rows in each operand of the five products, which has `n + 1` digits.
 ///
-/// Each is followed by [`STEP`] zeros for each factor in it, so that it can be shifted or halved.
-type Values<'a, B> = [&'a mut [B]; 5];
-
-/// The length `n + 1` of the five products' operands.
-///
-/// The value at `x` is one digit longer than the parts, provided that the top part is one shorter.
-const fn part_length(p: usize) -> usize {
-    let mut length = STEP;
-    while 3 * (length - 1) <= p {
-        length += STEP;
+/// With `3n > p` the top part is shorter than `n`, so even the value at `x` fits.
+const fn part_rows(p: usize) -> usize {
+    let mut rows = 1;
+    while 3 * (32 * rows - 1) <= p {
+        rows += 1;
     }
-    length
+    rows
 }
 
-/// The room for a product of `p` digits by `p` digits.
-pub(super) const fn product_length(p: usize) -> usize {
-    6 * part_length(p)
+/// The scratch space that [`mul`] needs.
+pub(super) const fn scratch_rows(p: usize) -> usize {
+    let rows = part_rows(p);
+    let for_one = two_way::one_scratch_length(rows);
+    let for_four = 2 * rows + two_way::four_scratch_length(rows);
+    let blocks = if for_one > for_four {
+        for_one
+    } else {
+        for_four
+    };
+    (1 + two_way::one_product_length(rows)) + 8 * rows + 4 * blocks
 }
 
-/// The scratch space that [`mul`] needs: five values of each operand and of the product, and more.
-pub(super) const fn scratch_length(p: usize) -> usize {
-    let length = part_length(p);
-    (5 + 5 + 2 * 5) * (length + STEP) + two_way::scratch_length(length)
-}
-
-/// Multiplies digits in `(Z/3)[x]`. Both `product` and `scratch` start as zeros.
-pub(super) fn mul<S: Bytes>(
+/// Multiplies two polynomials of `p` trits in `(Z/3)[x]`, in `scratch` that may hold anything.
+///
+/// The result starts with the `2p − 1` digits of the product and a zero.
+pub(super) fn mul<'a, S: Bytes>(
     s: S,
-    product: &mut [S::Byte],
-    f: &[S::Byte],
-    g: &[S::Byte],
-    mut scratch: &mut [S::Byte],
-) {
-    let length = part_length(f.len());
-    let mut f_at = carve(&mut scratch, length + STEP);
-    let mut g_at = carve(&mut scratch, length + STEP);
-    let mut h_at = carve(&mut scratch, 2 * (length + STEP));
-    evaluate(s, &mut f_at, f, length - 1);
-    evaluate(s, &mut g_at, g, length - 1);
+    f: &[S::Trit],
+    g: &[S::Trit],
+    mut scratch: &'a mut Rows<S>,
+) -> &'a mut Rows<S> {
+    let rows = part_rows(f.len());
+    let n = 32 * rows - 1;
+    // H(∞) follows a margin. `shared` holds the parts, then the other four products, and then H.
+    let [at_infinity] = carve(&mut scratch, 1 + two_way::one_product_length(rows));
+    let [shared] = carve(&mut scratch, 8 * rows);
+    let mut blocks = scratch.as_chunks_mut().0;
 
-    let ([h0, h1, h2, h3, h4], f, g) = (&mut h_at, f_at, g_at);
-    two_way::mul_two(s, [h0, h1], [f[0], f[1]], [g[0], g[1]], length, scratch);
-    two_way::mul_two(s, [h2, h3], [f[2], f[3]], [g[2], g[3]], length, scratch);
-    two_way::mul_one(s, h4, f[4], g[4], length, scratch);
-    interpolate(s, product, h_at, length - 1);
+    let [f_parts, g_parts] = carve(&mut &mut *shared, 3 * (1 + rows));
+    let (f, g) = (split(s, f_parts, f, rows), split(s, g_parts, g, rows));
+    at_infinity[0] = [0.into(); 32];
+    two_way::mul_one(s, &mut at_infinity[1..], &f[2][1..], &g[2][1..], blocks);
+
+    let [f_values, g_values] = carve(&mut blocks, rows);
+    evaluate(s, f_values, f);
+    evaluate(s, g_values, g);
+    let products = shared.as_chunks_mut().0;
+    two_way::mul_four(s, products, f_values, g_values, blocks);
+
+    // The values are spent, so the terms of the interpolation take their room.
+    let [at_0, plus, minus, at_x] = carve(&mut scratch, 2 * rows + 1);
+    separate(s, [at_0, plus, minus, at_x], products);
+    let u = find_u(s, at_x, [at_0, plus, minus, at_infinity]);
+    assemble(s, shared, [at_0, plus, minus, u, &at_infinity[1..]], n);
+    shared
 }
 
-/// Evaluates `F₀ + F₁t + F₂t²`, into `values` that are all zeros.
-fn evaluate<S: Bytes>(s: S, values: &mut Values<S::Byte>, f: &[S::Byte], n: usize) {
-    let [at_0, at_1, at_minus_1, at_x, at_infinity] = values;
-    at_0[..n].copy_from_slice(&f[..n]);
-    at_1[..n].copy_from_slice(&f[n..2 * n]);
-    at_infinity[..f.len() - 2 * n].copy_from_slice(&f[2 * n..]);
-    let (f0, f1, f2) = (&at_0[..=n], &at_1[..=n], &at_infinity[..=n]);
-
-    at_x[..=n].copy_from_slice(f0);
-    add(s, &mut at_x[1..], f1);
-    add(s, &mut at_x[2..], f2);
-
-    at_minus_1[..=n].copy_from_slice(f0);
-    add(s, at_minus_1, f2);
-    sub(s, at_minus_1, f1);
-
-    add(s, at_1, f0);
-    add(s, at_1, f2);
+/// Converts `f` to the digits of `F₀`, `F₁` and `F₂`. Each is a margin and then `rows` rows.
+fn split<'a, S: Bytes>(
+    s: S,
+    mut room: &'a mut Rows<S>,
+    f: &[S::Trit],
+    rows: usize,
+) -> [&'a Rows<S>; 3] {
+    let n = 32 * rows - 1;
+    let [f0, f1, f2] = carve(&mut room, 1 + rows);
+    to_digits(s, f0, &f[..n]);
+    to_digits(s, f1, &f[n..2 * n]);
+    to_digits(s, f2, &f[2 * n..]);
+    [f0, f1, f2]
 }
 
-/// Adds to `h` the polynomial with these `values`, by the formulas of the [parent module](super).
-fn interpolate<S: Bytes>(s: S, h: &mut [S::Byte], values: Values<S::Byte>, n: usize) {
-    let length = 2 * (n + 1);
-    let [at_0, at_1, at_minus_1, at_x, at_infinity] = values;
-    let (at_0_over_x, at_0) = (&at_0[1..=length], &at_0[..length]);
-    let at_infinity = &at_infinity[..length];
+/// Fills `part` with a margin, the digits of at least 32 `trits`, and zeros.
+fn to_digits<S: Bytes>(s: S, part: &mut Rows<S>, trits: &[S::Trit]) {
+    pass!(s, {
+        s.store8(&mut part[0], s.splat8(0));
+        let mut runs = trits.as_chunks().0.iter();
+        for row in &mut part[1..] {
+            match runs.next() {
+                Some(run) => s.narrow_trits(row, run),
+                None => s.store8(row, s.splat8(0)),
+            }
+        }
+        // The trits left over are in a last run that overlaps the one before it.
+        let last = trits.len() - 32;
+        s.narrow_trits(
+            run_mut(part.as_flattened_mut(), 32 + last),
+            run(trits, last),
+        );
+    });
+}
 
-    // In Z/3, D = S + H(−1).
-    let (sum, difference) = (&mut at_1[..length], &mut at_minus_1[..length]);
-    add(s, sum, difference);
-    add(s, difference, sum);
+/// Bundles the digits of `F₀ + F₁t + F₂t²` at 0, 1, −1 and `x`. Each part follows a margin.
+fn evaluate<S: Bytes>(s: S, values: &mut Bundle<S>, [f0, f1, f2]: [&Rows<S>; 3]) {
+    pass!(s, {
+        let rows = values.len();
+        let (f1_x, f2_x2) = (rows_at(f1, 31, rows), rows_at(f2, 30, rows));
+        let (f0, f1, f2) = (&f0[1..][..rows], &f1[1..][..rows], &f2[1..][..rows]);
+        for i in 0..rows {
+            let (at_0, odd) = (s.load8(&f0[i]), s.load8(&f1[i]));
+            let even = s.add8(at_0, s.load8(&f2[i]));
+            let (at_1, at_minus_1) = (sum(s, even, odd), difference(s, even, odd));
+            let at_x = sum(s, at_0, s.add8(s.load8(&f1_x[i]), s.load8(&f2_x2[i])));
+            bundle(s, &mut values[i], [at_0, at_1, at_minus_1, at_x]);
+        }
+    });
+}
 
-    let dividend = &mut at_x[1..];
-    add(s, dividend, difference);
-    add(s, &mut dividend[1..], sum);
-    divide_by_x_squared_minus_1(s, &mut dividend[..length]);
-    let u = &mut dividend[2..];
-    add(s, u, at_0_over_x);
-    sub(s, &mut u[1..], at_infinity);
-    let u = &u[..length];
+/// Turns the four products into `H(0)`, `S`, `D` and `H(x)`, each followed by a margin.
+fn separate<S: Bytes>(s: S, terms: [&mut Rows<S>; 4], products: &Bundle<S>) {
+    pass!(s, {
+        let rows = products.len();
+        unroll!(K in 0, 4 => s.store8(&mut terms[K][rows], s.splat8(0)));
+        for (i, block) in products.iter().enumerate() {
+            let [at_0, at_1, at_minus_1, at_x] = unbundle(s, block);
+            let (plus, minus) = (sum(s, at_1, at_minus_1), difference(s, at_1, at_minus_1));
+            unroll!(K in 0, 4 => s.store8(&mut terms[K][i], [at_0, plus, minus, at_x][K]));
+        }
+    });
+}
 
-    add(s, h, at_0);
-    for term in [u, difference] {
-        sub(s, &mut h[n..], term);
+/// Turns `H(x)` into `U`, given `H(0)`, `S`, `D` and `H(∞)`. Only the last has its margin first.
+fn find_u<'a, S: Bytes>(
+    s: S,
+    u: &'a mut Rows<S>,
+    [at_0, plus, minus, at_infinity]: [&Rows<S>; 4],
+) -> &'a Rows<S> {
+    let rows = u.len() - 1;
+    // S·x + D + H(x)/x. Its first two digits affect only the remainder, so leave them out, and
+    // the quotient starts at digit 0.
+    let dividend = u.as_flattened_mut();
+    pass!(s, {
+        let (plus, minus) = (rows_at(plus, 1, rows), rows_at(minus, 2, rows));
+        for i in 0..rows {
+            let terms = s.add8(s.load8(&plus[i]), s.load8(&minus[i]));
+            let digits = sum(s, terms, s.load8(run(&dividend[3..], 32 * i)));
+            s.store8(run_mut(dividend, 32 * i), digits);
+        }
+    });
+    let u = &mut u[..rows];
+    divide_by_x_squared_minus_1(s, u);
+    // Add H(0)/x − H(∞)·x.
+    pass!(s, {
+        let (added, subtracted) = (rows_at(at_0, 1, u.len()), rows_at(at_infinity, 31, u.len()));
+        for i in 0..u.len() {
+            let total = s.add8(s.load8(&u[i]), s.load8(&added[i]));
+            s.store8(&mut u[i], difference(s, total, s.load8(&subtracted[i])));
+        }
+        u
+    })
+}
+
+/// Writes the `6n` digits of `H`, from `H(0)`, `S`, `D`, `U` and `H(∞)` of `2n` digits each.
+fn assemble<S: Bytes>(s: S, h: &mut Rows<S>, terms: [&Rows<S>; 5], n: usize) {
+    pass!(s, {
+        let h = h.as_flattened_mut();
+        for i in runs(n) {
+            let (mut low, mut high) = ([s.splat8(0); 5], [s.splat8(0); 5]);
+            unroll!(K in 0, 5 => {
+                let (lower, upper) = terms[K].as_flattened().split_at(n);
+                (low[K], high[K]) = (s.load8(run(lower, i)), s.load8(run(&upper[..n], i)));
+            });
+            // The upper n digits of each coefficient overlap the lower n of the next.
+            let (low, high) = (coefficients(s, low), coefficients(s, high));
+            let parts = [
+                low[0],
+                difference(s, high[0], low[1]),
+                difference(s, s.splat8(0), s.add8(high[1], low[2])),
+                difference(s, low[3], high[2]),
+                sum(s, high[3], low[4]),
+                high[4],
+            ];
+            unroll!(K in 0, 6 => s.store8(run_mut(&mut h[K * n..][..n], i), parts[K]));
+        }
+    });
+}
+
+/// The coefficients `H₀`, `−H₁`, `−H₂`, `H₃` and `H₄`, as digits, except that `−H₂` is at most 6.
+#[inline(always)]
+fn coefficients<S: Bytes>(s: S, terms: [S::Bytes; 5]) -> [S::Bytes; 5] {
+    let [at_0, plus, minus, u, at_infinity] = terms;
+    let middle = s.add8(s.add8(at_0, plus), at_infinity);
+    [at_0, sum(s, u, minus), middle, u, at_infinity]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{ByteInterval, ByteRange};
+
+    #[test]
+    fn the_coefficients_keep_their_bounds() {
+        let found = coefficients(ByteInterval, [ByteRange::up_to(2); 5]);
+        assert_eq!(found, [2, 2, 6, 2, 2].map(ByteRange::up_to));
     }
-    for term in [at_0, sum, at_infinity] {
-        sub(s, &mut h[2 * n..], term);
-    }
-    add(s, &mut h[3 * n..], u);
-    add(s, &mut h[4 * n..], at_infinity);
 }

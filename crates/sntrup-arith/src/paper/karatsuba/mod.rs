@@ -6,12 +6,14 @@
 //!
 //! **Integers.** With `x = 256`, four digits make a 32-bit integer. A coefficient of the product
 //! of two such polynomials is at most 16, so nothing carries and one integer multiplication
-//! computes it. Sixteen of those make a 16×16 product, and a vector computes two at once.
+//! computes it. Sixteen of those make a 16×16 product, and a vector computes four at once,
+//! one in each 64-bit quarter. (The paper computes two, one in each half.)
 //!
-//! **Karatsuba.** Three products of half the length replace four:
+//! **Karatsuba.** Three products of half the length replace four. In this form the products are
+//! only added, so no byte can go below zero:
 //!
 //! ```text
-//! (a₀ + a₁t)(b₀ + b₁t) = a₀b₀ + ((a₀ + a₁)(b₀ + b₁) − a₀b₀ − a₁b₁)·t + a₁b₁·t²
+//! (a₀ + a₁t)(b₀ + b₁t) = a₀b₀ + (a₀b₀ + (a₀ − a₁)(b₁ − b₀) + a₁b₁)·t + a₁b₁·t²
 //! ```
 //!
 //! **The five-way split.** At the top, five products of a third of the length replace nine. Write
@@ -26,6 +28,8 @@
 //! ```
 //!
 //! Each division drops its remainder. The one by `x² − 1` is done in parallel, by halving.
+//! The products at the four finite points take a quarter of a vector each. The one at ∞ fills the
+//! quarters with the four products of its halves.
 //!
 //! # Example
 //!

@@ -1,10 +1,18 @@
-//! A whole product in R/3, from coefficients to coefficients.
+//! The product in R/3: one in `(Z/3)[x]`, reduced modulo `x^p − x − 1`.
 
-use super::digits::{add, carve};
+use super::digits::{Rows, run, run_mut, runs, sum};
 use super::five_way;
 use crate::simd::backend::{Backend, dispatch};
-use crate::simd::{Bytes, Row, pass};
+use crate::simd::{ByteRow, Bytes, Row, pass};
 
+/// The bytes of scratch space that [`mul_rows`] needs.
+pub(crate) const fn scratch_length(p: usize) -> usize {
+    five_way::scratch_rows(p) * size_of::<ByteRow>()
+}
+
+/// Sets `product` to `a·b` in R/3. Each is `p` coefficients from −1 to 1, then zeros.
+///
+/// Both `product` and `scratch` may hold anything on entry. The caller wipes `scratch`.
 #[inline(never)]
 pub(crate) fn mul_rows(
     backend: Backend,
@@ -14,63 +22,39 @@ pub(crate) fn mul_rows(
     b: &[Row],
     scratch: &mut [u8],
 ) {
-    scratch.fill(0);
-    dispatch!(backend, |s| mul_coefficients(s, p, product, a, b, scratch));
+    let (product, padding) = product.as_flattened_mut().split_at_mut(p);
+    let (a, b) = (&a.as_flattened()[..p], &b.as_flattened()[..p]);
+    let scratch = scratch.as_chunks_mut().0;
+    padding.fill(0);
+    dispatch!(backend, |s| mul_trits(s, product, a, b, scratch));
 }
 
-/// Two operands, their full product, and room to compute it.
-pub(crate) const fn scratch_length(p: usize) -> usize {
-    2 * p.next_multiple_of(32) + five_way::product_length(p) + five_way::scratch_length(p)
-}
-
-/// Multiplies in R/3, in `scratch` that starts as zeros.
-fn mul_coefficients<S: Bytes<Byte = u8>>(
+/// The same on exactly `p` coefficients.
+fn mul_trits<S: Bytes>(
     s: S,
-    p: usize,
-    product: &mut [Row],
-    a: &[Row],
-    b: &[Row],
-    mut scratch: &mut [u8],
+    product: &mut [S::Trit],
+    a: &[S::Trit],
+    b: &[S::Trit],
+    scratch: &mut Rows<S>,
 ) {
-    let [a_digits, b_digits] = carve(&mut scratch, p.next_multiple_of(32));
-    to_digits(s, a_digits, a.as_flattened());
-    to_digits(s, b_digits, b.as_flattened());
-    mul_digits(s, p, a_digits, b_digits, scratch);
-    from_digits(s, product.as_flattened_mut(), a_digits);
+    reduce(s, product, five_way::mul(s, a, b, scratch));
 }
 
-/// Multiplies `a` by `b` modulo `x^p − x − 1`. Both are `p` digits, then zeros to fill a row.
-fn mul_digits<S: Bytes>(
-    s: S,
-    p: usize,
-    a: &mut [S::Byte],
-    b: &[S::Byte],
-    mut scratch: &mut [S::Byte],
-) {
-    let [full] = carve(&mut scratch, five_way::product_length(p));
-    five_way::mul(s, full, &a[..p], &b[..p], scratch);
-
-    // x^p = 1 + x. The upper part has p − 1 digits, so one step is enough.
-    a[..p].copy_from_slice(&full[..p]);
-    add(s, a, &full[p..][..a.len()]);
-    full[p - 1] = 0.into();
-    add(s, a, &full[p - 1..][..a.len()]);
-}
-
-/// Takes −1, 0 and 1 to 2, 0 and 1.
-fn to_digits<S: Bytes>(s: S, digits: &mut [u8], coefficients: &[i16]) {
+/// Sets the `p` coefficients of `product` to `h`, which is `2p − 1` digits and then a zero.
+///
+/// With `x^p = 1 + x`, coefficient `i` is `h[i] + h[p + i] + h[p + i − 1]`.
+fn reduce<S: Bytes>(s: S, product: &mut [S::Trit], h: &mut Rows<S>) {
+    let p = product.len();
+    // Coefficient 0 has no third term, so h[p − 1] must be zero. Exchange it with the last digit,
+    // which is zero and is also added to coefficient p − 1.
+    let h = h.as_flattened_mut();
+    h.swap(p - 1, 2 * p - 1);
     pass!(s, {
-        for (digit, &c) in digits.iter_mut().zip(coefficients) {
-            *digit = (c as u8 & 1).wrapping_add((c as u8 >> 1) & 1);
-        }
-    });
-}
-
-/// Undoes [`to_digits`].
-fn from_digits<S: Bytes>(s: S, coefficients: &mut [i16], digits: &[u8]) {
-    pass!(s, {
-        for (c, &digit) in coefficients.iter_mut().zip(digits) {
-            *c = i16::from(digit & 1).wrapping_sub(i16::from(digit >> 1));
+        let p = product.len();
+        let (low, high, high_times_x) = (&h[..p], &h[p..][..p], &h[p - 1..][..p]);
+        for i in runs(p) {
+            let upper = s.add8(s.load8(run(high, i)), s.load8(run(high_times_x, i)));
+            s.store_trits(run_mut(product, i), sum(s, s.load8(run(low, i)), upper));
         }
     });
 }
@@ -78,21 +62,41 @@ fn from_digits<S: Bytes>(s: S, coefficients: &mut [i16], digits: &[u8]) {
 #[cfg(test)]
 mod tests {
     use std::vec;
+    use std::vec::Vec;
 
     use super::*;
-    use crate::simd::{ByteInterval, ByteRange};
+    use crate::simd::{ByteInterval, ByteRange, Range};
 
-    /// Runs the kernel on every pair of elements at once, in the least scratch space.
+    const SIZES: [usize; 6] = [653, 761, 857, 953, 1013, 1277];
+
+    /// Runs the kernel on every pair of elements at once, in the least scratch space. Adding to a
+    /// byte of it that was never written would overflow.
     #[test]
-    fn no_byte_overflows_and_the_product_is_digits() {
-        let digit = ByteRange { min: 0, max: 2 };
-        for p in [653, 761, 857, 953, 1013, 1277] {
-            let mut a = vec![digit; p];
-            a.resize(p.next_multiple_of(32), 0.into());
-            let b = a.clone();
-            let mut scratch = vec![0.into(); scratch_length(p) - a.len() - b.len()];
-            mul_digits(ByteInterval, p, &mut a, &b, &mut scratch);
-            assert_eq!(a[..p], b[..p], "p = {p}");
+    fn no_byte_overflows_and_the_product_is_trits() {
+        for p in SIZES {
+            let a = vec![Range::within(1); p];
+            let mut product = vec![Range::ANY; p];
+            let mut scratch = vec![ByteRange::up_to(255); five_way::scratch_rows(p)];
+            mul_trits(ByteInterval, &mut product, &a, &a, &mut scratch);
+            assert_eq!(product, a, "p = {p}");
+        }
+    }
+
+    #[test]
+    fn what_the_buffers_held_makes_no_difference() {
+        for p in SIZES {
+            let mut a: Vec<_> = (0..p).map(|i| (i * i % 257 % 3) as i16 - 1).collect();
+            a.resize(p.next_multiple_of(16), 0);
+            let a = a.as_chunks().0;
+            for backend in Backend::available() {
+                let [clean, dirty] = [0, 0xa7].map(|byte| {
+                    let mut product = vec![[byte.into(); 16]; a.len()];
+                    let mut scratch = vec![byte; scratch_length(p)];
+                    mul_rows(backend, p, &mut product, a, a, &mut scratch);
+                    product
+                });
+                assert_eq!(clean, dirty, "p = {p} on {backend}");
+            }
         }
     }
 }

@@ -1,272 +1,285 @@
 //! Karatsuba's method over Z/3, down to 16×16 products made of integer multiplications.
 //!
-//! Two products are computed at once. A *paired* row holds sixteen digits of one polynomial in its
-//! low half and the same sixteen of another in its high half, so nothing crosses between halves.
+//! Four products are computed at once. Row `i` of a *bundle* holds digits `8i` to `8i + 7` of four
+//! polynomials, one in each quarter. Nothing crosses between quarters, so nothing is shuffled.
 
-use super::digits::{add, carve, sum};
+use super::digits::{Rows, carve, difference, sum};
 use crate::simd::{ByteRow, Bytes, pass};
 
-/// Lengths are multiples of this, the longest product that is computed in one pass.
-pub(super) const STEP: usize = 64;
+/// Four rows of a bundle. They hold 32 digits of each of its polynomials.
+type Block<S> = [ByteRow<<S as Bytes>::Byte>; 4];
 
-/// The length of the lower part, which is the longer one.
+/// The blocks of a bundle, or of scratch space.
+pub(super) type Bundle<S> = [Block<S>];
+
+/// The length of the lower half of an operand. The upper half may be one shorter.
 const fn lower_length(length: usize) -> usize {
-    (length >> 1).next_multiple_of(STEP)
+    (length + 1) >> 1
 }
 
-/// The scratch space that [`mul_two`] needs. It is also enough for [`mul_one`].
-pub(super) const fn scratch_length(mut length: usize) -> usize {
-    // Each level has two paired operands and their product.
-    let mut total = 8 * length;
-    while length > STEP {
+/// The blocks of scratch space that [`mul_four`] needs: a middle product for each level.
+pub(super) const fn four_scratch_length(mut length: usize) -> usize {
+    let mut total = 0;
+    while length > 1 {
         length = lower_length(length);
-        total += 8 * length;
+        total += 2 * length;
     }
     total
 }
 
-/// Sets each of `products` to the product of the first `length` digits of its two operands.
-pub(super) fn mul_two<S: Bytes>(
-    s: S,
-    products: [&mut [S::Byte]; 2],
-    a: [&[S::Byte]; 2],
-    b: [&[S::Byte]; 2],
-    length: usize,
-    scratch: &mut [S::Byte],
-) {
-    let mut scratch = scratch.as_chunks_mut().0;
-    let [a_paired, b_paired] = carve(&mut scratch, length >> 4);
-    let [product] = carve(&mut scratch, length >> 3);
-    pair(s, a_paired, a);
-    pair(s, b_paired, b);
-    mul_paired(s, product, a_paired, b_paired, scratch);
-    unpair(s, products, product);
+/// The blocks that [`mul_one`] needs: two operands, their product, and room to compute it.
+pub(super) const fn one_scratch_length(length: usize) -> usize {
+    4 * lower_length(length) + four_scratch_length(lower_length(length))
 }
 
-/// A product without a partner, as two pairs of half the length. Those cost two thirds as much as
-/// one pair of the full length. The operands are followed by [`STEP`] zeros.
-pub(super) fn mul_one<S: Bytes>(
-    s: S,
-    product: &mut [S::Byte],
-    a: &[S::Byte],
-    b: &[S::Byte],
-    length: usize,
-    mut scratch: &mut [S::Byte],
-) {
-    let split = lower_length(length);
-    let ((a0, a1), (b0, b1)) = (a.split_at(split), b.split_at(split));
-    let (low, high) = product.split_at_mut(2 * split);
-    let [a0_b1, a1_b0] = carve(&mut scratch, 2 * split);
-    mul_two(s, [low, high], [a0, a1], [b0, b1], split, scratch);
-    mul_two(s, [a0_b1, a1_b0], [a0, a1], [b1, b0], split, scratch);
-    add(s, &mut product[split..], a0_b1);
-    add(s, &mut product[split..], a1_b0);
+/// The rows that [`mul_one`] writes.
+pub(super) const fn one_product_length(length: usize) -> usize {
+    4 * lower_length(length)
 }
 
-fn pair<S: Bytes>(s: S, paired: &mut [ByteRow<S::Byte>], [low, high]: [&[S::Byte]; 2]) {
-    pass!(s, {
-        let sources = low.as_chunks().0.iter().zip(high.as_chunks().0);
-        for ([even, odd], (low, high)) in paired.as_chunks_mut().0.iter_mut().zip(sources) {
-            let zipped = s.zip_halves(s.load8(low), s.load8(high));
-            s.store8(even, zipped[0]);
-            s.store8(odd, zipped[1]);
-        }
-    });
+/// Stores a row of each of four polynomials as a block.
+#[inline(always)]
+pub(super) fn bundle<S: Bytes>(s: S, block: &mut Block<S>, rows: [S::Bytes; 4]) {
+    let rows = transpose(s, rows);
+    unroll!(I in 0, 4 => s.store8(&mut block[I], rows[I]));
 }
 
-fn unpair<S: Bytes>(s: S, [low, high]: [&mut [S::Byte]; 2], paired: &[ByteRow<S::Byte>]) {
-    pass!(s, {
-        let targets = low.as_chunks_mut().0.iter_mut().zip(high.as_chunks_mut().0);
-        for ([even, odd], (low, high)) in paired.as_chunks().0.iter().zip(targets) {
-            let zipped = s.zip_halves(s.load8(even), s.load8(odd));
-            s.store8(low, zipped[0]);
-            s.store8(high, zipped[1]);
-        }
-    });
+/// Undoes [`bundle`].
+#[inline(always)]
+pub(super) fn unbundle<S: Bytes>(s: S, block: &Block<S>) -> [S::Bytes; 4] {
+    transpose(s, load(s, block))
 }
 
-/// Multiplies paired rows of digits, whose number is a multiple of four. The product is digits.
-fn mul_paired<S: Bytes>(
-    s: S,
-    product: &mut [ByteRow<S::Byte>],
-    a: &[ByteRow<S::Byte>],
-    b: &[ByteRow<S::Byte>],
-    mut scratch: &mut [ByteRow<S::Byte>],
-) {
-    if a.len() == 4 {
-        return pass!(s, { mul_64(s, product, a, b) });
-    }
-    let split = lower_length(16 * a.len()) >> 4;
-    let [a_sum, b_sum] = carve(&mut scratch, split);
-    let [middle] = carve(&mut scratch, 2 * split);
-    add_parts(s, a_sum, b_sum, a, b);
-
-    let (low, high) = product.split_at_mut(2 * split);
-    mul_paired(s, low, &a[..split], &b[..split], scratch);
-    mul_paired(s, high, &a[split..], &b[split..], scratch);
-    mul_paired(s, middle, a_sum, b_sum, scratch);
-    add_middle(s, low, high, middle);
-}
-
-/// Sets each sum to the lower part of its operand plus the upper part, which may be shorter.
-fn add_parts<S: Bytes>(
-    s: S,
-    a_sum: &mut [ByteRow<S::Byte>],
-    b_sum: &mut [ByteRow<S::Byte>],
-    a: &[ByteRow<S::Byte>],
-    b: &[ByteRow<S::Byte>],
-) {
-    pass!(s, {
-        let split = a_sum.len();
-        for (i, (a_sum, b_sum)) in a_sum.iter_mut().zip(b_sum).enumerate() {
-            s.store8(a_sum, sum(s, s.load8(&a[i]), row_or_zero(s, a, split + i)));
-            s.store8(b_sum, sum(s, s.load8(&b[i]), row_or_zero(s, b, split + i)));
-        }
-    });
-}
-
-/// Adds `middle − low − high` to the upper half of `low` and the lower half of `high`.
-fn add_middle<S: Bytes>(
-    s: S,
-    low: &mut [ByteRow<S::Byte>],
-    high: &mut [ByteRow<S::Byte>],
-    middle: &[ByteRow<S::Byte>],
-) {
-    pass!(s, {
-        let split = low.len() >> 1;
-        for i in 0..split {
-            let [second, third] = overlap(
-                s,
-                [s.load8(&low[i]), s.load8(&low[split + i])],
-                [s.load8(&high[i]), row_or_zero(s, high, split + i)],
-                [s.load8(&middle[i]), s.load8(&middle[split + i])],
-                6,
-            );
-            s.store8(&mut low[split + i], s.nibble_mod_3(second));
-            s.store8(&mut high[i], s.nibble_mod_3(third));
-        }
-    });
+/// Transposes a 4×4 matrix of quarters.
+#[inline(always)]
+fn transpose<S: Bytes>(s: S, [a, b, c, d]: [S::Bytes; 4]) -> [S::Bytes; 4] {
+    let ([ab_even, ab_odd], [cd_even, cd_odd]) = (s.zip_quarters(a, b), s.zip_quarters(c, d));
+    let [first, third] = s.zip_halves(ab_even, cd_even);
+    let [second, fourth] = s.zip_halves(ab_odd, cd_odd);
+    [first, second, third, fourth]
 }
 
 #[inline(always)]
-fn row_or_zero<S: Bytes>(s: S, rows: &[ByteRow<S::Byte>], i: usize) -> S::Bytes {
-    match rows.get(i) {
-        Some(row) => s.load8(row),
+fn load<S: Bytes>(s: S, [a, b, c, d]: &Block<S>) -> [S::Bytes; 4] {
+    [s.load8(a), s.load8(b), s.load8(c), s.load8(d)]
+}
+
+/// Loads a row of a block that may lie past the end of a short upper half.
+#[inline(always)]
+fn load_or_zero<S: Bytes>(s: S, block: Option<&Block<S>>, row: usize) -> S::Bytes {
+    match block {
+        Some(block) => s.load8(&block[row]),
         None => s.splat8(0),
     }
 }
 
-/// 64×64 digits to digits.
-#[inline(always)]
-fn mul_64<S: Bytes>(
+/// Multiplies two lone polynomials, as a bundle of the four products of their halves. That costs a
+/// third as much as a bundle of the full length. Takes and gives digits.
+pub(super) fn mul_one<S: Bytes>(
     s: S,
-    product: &mut [ByteRow<S::Byte>],
-    a: &[ByteRow<S::Byte>],
-    b: &[ByteRow<S::Byte>],
+    product: &mut Rows<S>,
+    a: &Rows<S>,
+    b: &Rows<S>,
+    mut scratch: &mut Bundle<S>,
 ) {
-    let ([a0, a1, a_sum], [b0, b1, b_sum]) = (parts_of_64(s, a), parts_of_64(s, b));
-    let low = mul_32(s, a0, b0);
-    let high = mul_32(s, a1, b1);
-    let middle = mul_32(s, a_sum, b_sum);
-    let product = &mut product[..8];
-    for i in 0..2 {
-        let [second, third] = overlap(
-            s,
-            [low[i], low[i + 2]],
-            [high[i], high[i + 2]],
-            [middle[i], middle[i + 2]],
-            6,
-        );
-        s.store8(&mut product[i], low[i]);
-        s.store8(&mut product[i + 2], s.nibble_mod_3(second));
-        s.store8(&mut product[i + 4], s.nibble_mod_3(third));
-        s.store8(&mut product[i + 6], high[i + 2]);
+    let split = lower_length(a.len());
+    let [a_halves, b_halves] = carve(&mut scratch, split);
+    let [products] = carve(&mut scratch, 2 * split);
+    bundle_halves(s, a_halves, b_halves, a, b);
+    mul_four(s, products, a_halves, b_halves, scratch);
+    pass!(s, {
+        for i in 0..split {
+            let [low_00, low_01, low_10, low_11] = unbundle(s, &products[i]);
+            let [high_00, high_01, high_10, high_11] = unbundle(s, &products[split + i]);
+            let second = sum(s, high_00, s.add8(low_01, low_10));
+            let third = sum(s, low_11, s.add8(high_01, high_10));
+            let parts = [low_00, second, third, high_11];
+            unroll!(K in 0, 4 => s.store8(&mut product[K * split + i], parts[K]));
+        }
+    });
+}
+
+/// Bundles `a₀, a₀, a₁, a₁` and `b₀, b₁, b₀, b₁`.
+fn bundle_halves<S: Bytes>(
+    s: S,
+    a_halves: &mut Bundle<S>,
+    b_halves: &mut Bundle<S>,
+    a: &Rows<S>,
+    b: &Rows<S>,
+) {
+    pass!(s, {
+        let (split, zeros) = (a_halves.len(), &[0.into(); 32]);
+        for i in 0..split {
+            let (a0, a1) = (s.load8(&a[i]), s.load8(a.get(split + i).unwrap_or(zeros)));
+            let (b0, b1) = (s.load8(&b[i]), s.load8(b.get(split + i).unwrap_or(zeros)));
+            bundle(s, &mut a_halves[i], [a0, a0, a1, a1]);
+            bundle(s, &mut b_halves[i], [b0, b1, b0, b1]);
+        }
+    });
+}
+
+/// Multiplies two bundles of the same length into one of twice that. Takes and gives digits.
+#[inline(always)]
+pub(super) fn mul_four<S: Bytes>(
+    s: S,
+    product: &mut Bundle<S>,
+    a: &Bundle<S>,
+    b: &Bundle<S>,
+    scratch: &mut Bundle<S>,
+) {
+    match (a, b) {
+        ([a], [b]) => mul_32(s, product, a, b),
+        _ => mul_by_halves(s, product, a, b, scratch),
     }
 }
 
-/// The lower 32 digits, the upper 32, and their sum.
-#[inline(always)]
-fn parts_of_64<S: Bytes>(s: S, a: &[ByteRow<S::Byte>]) -> [[S::Bytes; 2]; 3] {
-    let low = [s.load8(&a[0]), s.load8(&a[1])];
-    let high = [s.load8(&a[2]), s.load8(&a[3])];
-    [
-        low,
-        high,
-        [sum(s, low[0], high[0]), sum(s, low[1], high[1])],
-    ]
+/// One level of [`mul_four`], for two blocks or more.
+fn mul_by_halves<S: Bytes>(
+    s: S,
+    product: &mut Bundle<S>,
+    a: &Bundle<S>,
+    b: &Bundle<S>,
+    mut scratch: &mut Bundle<S>,
+) {
+    pass!(s, {
+        let split = lower_length(a.len());
+        let ((a0, a1), (b0, b1)) = (a.split_at(split), b.split_at(split));
+        let (low, high) = product.split_at_mut(2 * split);
+        let [middle] = carve(&mut scratch, 2 * split);
+
+        // The middle product comes first, so that its operands can borrow the room of the low one.
+        let (a_middle, b_middle) = low.split_at_mut(split);
+        for i in 0..split {
+            for row in 0..4 {
+                let (a0, a1) = (s.load8(&a0[i][row]), load_or_zero(s, a1.get(i), row));
+                let (b0, b1) = (s.load8(&b0[i][row]), load_or_zero(s, b1.get(i), row));
+                s.store8(&mut a_middle[i][row], difference(s, a0, a1));
+                s.store8(&mut b_middle[i][row], difference(s, b1, b0));
+            }
+        }
+        mul_four(s, middle, a_middle, b_middle, scratch);
+        mul_four(s, low, a0, b0, scratch);
+        mul_four(s, high, a1, b1, scratch);
+        add_middle(s, low, high, middle);
+    });
 }
 
-/// 32×32 digits to digits. The three products are reduced only after they are combined.
+/// Adds `low + middle + high` to the upper half of `low` and the lower half of `high`, as digits.
 #[inline(always)]
-fn mul_32<S: Bytes>(s: S, [a0, a1]: [S::Bytes; 2], [b0, b1]: [S::Bytes; 2]) -> [S::Bytes; 4] {
-    let low = mul_16(s, a0, b0);
-    let high = mul_16(s, a1, b1);
-    let middle = mul_16(s, sum(s, a0, a1), sum(s, b0, b1));
-    // The terms added are at most 64 together, and those subtracted at most 128.
-    let [second, third] = overlap(s, low, high, middle, 129);
-    [
-        byte_mod_3(s, low[0]),
-        byte_mod_3(s, second),
-        byte_mod_3(s, third),
-        byte_mod_3(s, high[1]),
-    ]
-}
-
-/// 16×16 digits over the integers. Byte `i` of the two parts is at most `4(i + 1)` and `4(15 − i)`.
-#[inline(always)]
-fn mul_16<S: Bytes>(s: S, a: S::Bytes, b: S::Bytes) -> [S::Bytes; 2] {
-    // With z = x⁴, a = even + z·odd, where each has words 0 and 2 only. Their products with one
-    // word of b fill a half exactly. Collect these by their power of z.
-    let zero = s.splat8(0);
-    let (even, odd) = (a, s.window::<4>(a, zero));
-    let mut z = [zero; 5];
-    for i in 0..4 {
-        let word = s.repeat(b, 4 * i, 4);
-        z[i] = s.add8(z[i], s.mul_words(even, word));
-        z[i + 1] = s.mul_words(odd, word);
+fn add_middle<S: Bytes>(s: S, low: &mut Bundle<S>, high: &mut Bundle<S>, middle: &Bundle<S>) {
+    let split = low.len() >> 1;
+    let (low_0, low_1) = low.split_at_mut(split);
+    let (high_0, high_1) = high.split_at_mut(split);
+    let (middle_0, middle_1) = middle.split_at(split);
+    for i in 0..split {
+        for row in 0..4 {
+            let low = [s.load8(&low_0[i][row]), s.load8(&low_1[i][row])];
+            let middle = [s.load8(&middle_0[i][row]), s.load8(&middle_1[i][row])];
+            let high = [
+                s.load8(&high_0[i][row]),
+                load_or_zero(s, high_1.get(i), row),
+            ];
+            let [_, second, third, _] = join(s, low, middle, high);
+            s.store8(&mut low_1[i][row], s.nibble_mod_3(second));
+            s.store8(&mut high_0[i][row], s.nibble_mod_3(third));
+        }
     }
-    let low = [
-        s.window::<12>(zero, z[1]),
-        s.window::<8>(zero, z[2]),
-        s.window::<4>(zero, z[3]),
-    ];
-    let high = [
-        s.window::<12>(z[1], zero),
-        s.window::<8>(z[2], zero),
-        s.window::<4>(z[3], zero),
-    ];
-    [
-        s.add8(s.add8(z[0], low[0]), s.add8(low[1], low[2])),
-        s.add8(s.add8(z[4], high[0]), s.add8(high[1], high[2])),
-    ]
 }
 
-/// The second and third quarters of `low + (middle − low − high)·t + high·t²`, from the halves of
-/// the three products. The `bias` is a multiple of 3 that keeps them from being negative.
+/// 32×32 digits to digits. The three products are reduced only after they are joined.
+fn mul_32<S: Bytes>(s: S, product: &mut Bundle<S>, a: &Block<S>, b: &Block<S>) {
+    pass!(s, {
+        let product = product[..2].as_flattened_mut();
+        let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (load(s, a), load(s, b));
+        let a_middle = [difference(s, a0, a2), difference(s, a1, a3)];
+        let b_middle = [difference(s, b2, b0), difference(s, b3, b1)];
+        let middle = mul_16(s, a_middle, b_middle);
+        let low = mul_16(s, [a0, a1], [b0, b1]);
+        let high = mul_16(s, [a2, a3], [b2, b3]);
+        unroll!(I in 0, 2 => {
+            let (low, high) = ([low[I], low[I + 2]], [high[I], high[I + 2]]);
+            // The halves of one product sum to at most 64, so no part exceeds 192.
+            let parts = join(s, low, [middle[I], middle[I + 2]], high);
+            unroll!(K in 0, 4 => s.store8(&mut product[2 * K + I], s.byte_mod_3(parts[K])));
+        });
+    });
+}
+
+/// 16×16 digits over the integers. Coefficient `i` is at most `4(i + 1)` and `4(31 − i)`.
 #[inline(always)]
-fn overlap<S: Bytes>(
+fn mul_16<S: Bytes>(s: S, a: [S::Bytes; 2], b: [S::Bytes; 2]) -> [S::Bytes; 4] {
+    // Each operand is four words, the coefficients of a polynomial in x⁴.
+    let a = [a[0], s.word_down(a[0]), a[1], s.word_down(a[1])];
+    let b = [b[0], s.word_down(b[0]), b[1], s.word_down(b[1])];
+    let mut c = [s.splat8(0); 7];
+    unroll!(I in 0, 4 => unroll!(J in 0, 4 => {
+        c[I + J] = s.add8(c[I + J], s.mul_words(a[I], b[J]));
+    }));
+    // The even coefficients of the product are its rows. Each odd one straddles two.
+    let mut rows = [c[0], c[2], c[4], c[6]];
+    unroll!(I in 0, 3 => {
+        rows[I] = s.add8(rows[I], s.word_up(c[2 * I + 1]));
+        rows[I + 1] = s.add8(rows[I + 1], s.word_down(c[2 * I + 1]));
+    });
+    rows
+}
+
+/// The four parts of `low + (low + middle + high)·t + high·t²`, from the halves of the three
+/// products. Each is a sum of at most four of those, not reduced.
+#[inline(always)]
+fn join<S: Bytes>(
     s: S,
     low: [S::Bytes; 2],
-    high: [S::Bytes; 2],
     middle: [S::Bytes; 2],
-    bias: u8,
-) -> [S::Bytes; 2] {
-    let bias = s.splat8(bias);
-    [
-        s.sub8(
-            s.add8(s.add8(low[1], middle[0]), bias),
-            s.add8(low[0], high[0]),
-        ),
-        s.sub8(
-            s.add8(s.add8(high[0], middle[1]), bias),
-            s.add8(low[1], high[1]),
-        ),
-    ]
+    high: [S::Bytes; 2],
+) -> [S::Bytes; 4] {
+    let shared = s.add8(low[1], high[0]);
+    let second = s.add8(shared, s.add8(low[0], middle[0]));
+    let third = s.add8(shared, s.add8(middle[1], high[1]));
+    [low[0], second, third, high[1]]
 }
 
-/// `a mod 3` for `a < 224`, by adding its nibbles, since 16 is 1 in Z/3.
-#[inline(always)]
-fn byte_mod_3<S: Bytes>(s: S, a: S::Bytes) -> S::Bytes {
-    let [low, high] = s.nibbles(a);
-    sum(s, s.nibble_mod_3(low), high)
+#[cfg(test)]
+mod tests {
+    use std::vec;
+
+    use super::*;
+    use crate::simd::{ByteInterval, ByteRange};
+
+    #[test]
+    fn the_integer_products_keep_their_bounds() {
+        let digits = [ByteRange::up_to(2); 2];
+        let product = mul_16(ByteInterval, digits, digits);
+        for (row, bytes) in product.iter().enumerate() {
+            for (place, byte) in bytes.iter().enumerate() {
+                let i = 8 * row + place % 8;
+                assert_eq!(usize::from(byte.max), 4 * (i + 1).min(31 - i));
+            }
+        }
+        let parts = [0, 1].map(|i| {
+            let halves = [product[i], product[i + 2]];
+            join(ByteInterval, halves, halves, halves)
+        });
+        let bytes = parts.as_flattened().as_flattened().iter();
+        assert_eq!(bytes.map(|byte| byte.max).max(), Some(192));
+    }
+
+    #[test]
+    fn products_of_any_length_are_digits() {
+        let (digits, dirty) = (ByteRange::up_to(2), ByteRange::up_to(255));
+        let are_digits = |rows: &Rows<ByteInterval>| rows.as_flattened().iter().all(|a| a.max < 3);
+        for length in 1..=14 {
+            let a = vec![[digits; 4]; length];
+            let mut product = vec![[dirty; 4]; 2 * length];
+            let mut scratch = vec![[dirty; 4]; four_scratch_length(length)];
+            mul_four(ByteInterval, &mut product, &a, &a, &mut scratch);
+            assert!(are_digits(product.as_flattened()), "{length} blocks");
+
+            let a = vec![digits; length];
+            let mut product = vec![dirty; one_product_length(length)];
+            let mut scratch = vec![[dirty; 4]; one_scratch_length(length)];
+            mul_one(ByteInterval, &mut product, &a, &a, &mut scratch);
+            assert!(are_digits(&product), "{length} rows");
+        }
+    }
 }

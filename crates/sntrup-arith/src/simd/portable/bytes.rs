@@ -3,29 +3,64 @@
 use super::Portable;
 use crate::simd::{ByteRow, Bytes};
 
+/// Like `lanewise!` but with no loop, so that vectors stay in registers when optimising for size.
+macro_rules! quarters {
+    (|$i:ident| $value:expr) => {{
+        let mut quarters = [0; 4];
+        unroll!($i in 0, 4 => quarters[$i] = $value);
+        quarters
+    }};
+}
+
+/// Defines methods that apply one expression to each quarter of their operands.
+macro_rules! quarterwise {
+    ($($name:ident = |$($a:ident),*| $value:expr;)*) => {$(
+        // Even on a small device, where each call would need a stack slot for its result.
+        #[inline(always)]
+        fn $name(self, $($a: [u64; 4]),*) -> [u64; 4] {
+            quarters!(|I| {
+                $(let $a = $a[I];)*
+                $value
+            })
+        }
+    )*};
+}
+
 /// A one in every byte.
 const ONES: u64 = u64::from_le_bytes([1; 8]);
 
+/// Each byte modulo 3, for bytes up to 28.
+#[inline(always)]
+fn small_mod_3(a: u64) -> u64 {
+    // Adding ⌊a/3⌋ takes the residue to the low two bits. That quotient is ⌊11a/32⌋, even if the
+    // byte below carries one into 11a, and what 11a carries out is above the two bits that count.
+    a.wrapping_add((a.wrapping_mul(11) >> 5) & (3 * ONES)) & (3 * ONES)
+}
+
 impl Bytes for Portable {
     type Byte = u8;
+    type Trit = i16;
     type Bytes = [u64; 4];
 
-    binary! { [u64; 4]:
+    quarterwise! {
         add8 = |a, b| a.wrapping_add(b);
         sub8 = |a, b| a.wrapping_sub(b);
+        nibble_mod_3 = |a| small_mod_3(a);
+        // Add the nibbles, since 16 is 1 modulo 3.
+        byte_mod_3 = |a| small_mod_3((a & (15 * ONES)).wrapping_add((a >> 4) & (15 * ONES)));
         mul_words = |a, b| u64::from(a as u32).wrapping_mul(u64::from(b as u32));
+        word_up = |a| a << 32;
+        word_down = |a| a >> 32;
     }
 
     #[inline(always)]
     fn load8(self, row: &ByteRow) -> [u64; 4] {
-        lanewise!(|i| u64::from_le_bytes(row.as_chunks().0[i]))
+        quarters!(|I| u64::from_le_bytes(row.as_chunks().0[I]))
     }
 
     #[inline(always)]
     fn store8(self, row: &mut ByteRow, a: [u64; 4]) {
-        for (bytes, word) in row.as_chunks_mut().0.iter_mut().zip(a) {
-            *bytes = word.to_le_bytes();
-        }
+        unroll!(I in 0, 4 => row.as_chunks_mut().0[I] = a[I].to_le_bytes());
     }
 
     #[inline(always)]
@@ -34,41 +69,40 @@ impl Bytes for Portable {
     }
 
     #[inline(always)]
-    fn nibbles(self, a: [u64; 4]) -> [[u64; 4]; 2] {
-        [
-            lanewise!(|i| a[i] & (15 * ONES)),
-            lanewise!(|i| (a[i] >> 4) & (15 * ONES)),
-        ]
+    fn narrow_trits(self, row: &mut ByteRow, trits: &[i16; 32]) {
+        // The high byte is all ones only for −1, which then gains 3.
+        *row = lanewise!(|i| (trits[i] as u8).wrapping_add((trits[i] >> 8) as u8 & 3));
     }
 
     #[inline(always)]
-    fn nibble_mod_3(self, a: [u64; 4]) -> [u64; 4] {
-        // ⌊11a/32⌋ = ⌊a/3⌋ for a nibble, and adding it takes the residue to the low two bits.
-        lanewise!(|i| a[i].wrapping_add((a[i].wrapping_mul(11) >> 5) & (7 * ONES)) & (3 * ONES))
+    fn store_trits(self, trits: &mut [i16; 32], a: [u64; 4]) {
+        let mut digits = [0; 32];
+        self.store8(&mut digits, a);
+        for (trit, digit) in trits.iter_mut().zip(digits) {
+            *trit = i16::from(digit & 1).wrapping_sub(i16::from(digit >> 1));
+        }
     }
 
     #[inline(always)]
-    fn window<const START: i32>(self, low: [u64; 4], high: [u64; 4]) -> [u64; 4] {
-        lanewise!(|i| {
-            let words = [low[i & 2], low[i | 1], high[i & 2], high[i | 1]];
-            let first = (i & 1) + (START as usize >> 3);
-            match 8 * (START & 7) {
-                0 => words[first],
-                bits => (words[first] >> bits) | (words[first + 1] << (64 - bits)),
-            }
+    fn bytes_down<const COUNT: i32>(self, a: [u64; 4]) -> [u64; 4] {
+        quarters!(|I| {
+            let half = u128::from(a[I & 2]) | (u128::from(a[I | 1]) << 64);
+            (half >> (8 * COUNT) >> (64 * (I & 1))) as u64
         })
     }
 
     #[inline(always)]
-    fn repeat(self, a: [u64; 4], start: usize, width: usize) -> [u64; 4] {
-        lanewise!(|i| {
-            let bytes = a[(i & 2) + (start >> 3)] >> (8 * (start & 7));
-            let word = match width {
-                2 => (bytes & 0xffff) | ((bytes & 0xffff) << 16),
-                _ => bytes & 0xffff_ffff,
-            };
+    fn repeat_pair(self, a: [u64; 4]) -> [u64; 4] {
+        quarters!(|I| {
+            let pair = a[I & 2] & 0xffff;
+            let word = pair | (pair << 16);
             word | (word << 32)
         })
+    }
+
+    #[inline(always)]
+    fn zip_quarters(self, a: [u64; 4], b: [u64; 4]) -> [[u64; 4]; 2] {
+        [[a[0], b[0], a[2], b[2]], [a[1], b[1], a[3], b[3]]]
     }
 
     #[inline(always)]
