@@ -1,7 +1,6 @@
 //! Stack depth, found by painting a fibre's stack and seeing how much paint a call disturbs.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::hint::black_box;
 use std::process::Command;
 use std::{env, io};
 
@@ -11,16 +10,16 @@ use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTR
 use rustls_sntrup::{X25519_SNTRUP761, X25519_SNTRUP857};
 use sntrup_arith::internal::Toom;
 use sntrup_batch::internal::generate_on;
-use sntrup_fibre::Fibre;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
+use sntrup_stack::Probe;
 
 /// The bytes of stack that `operation` writes to, with its result, to within a few words.
-pub fn depth<T>(mut operation: impl FnMut() -> T) -> io::Result<usize> {
-    let mut fibre = Fibre::new(1 << 20)?;
-    fibre.run(&mut || _ = black_box(&operation()));
-    Ok(fibre.depth())
+pub fn depth<T>(operation: impl FnMut() -> T) -> io::Result<usize> {
+    let mut probe = Probe::new(1024)?;
+    probe.measure(operation);
+    Ok(probe.deepest)
 }
 
 pub fn report() -> io::Result<()> {
@@ -34,10 +33,12 @@ pub fn report() -> io::Result<()> {
     ];
     let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
     for case in sntrup_stack::cases(groups, &build_provider()?) {
+        let probe = &mut Probe::new(1024)?;
+        (case.run)(probe);
         println!(
             "{:<36}{:>8.1}{:>12}",
             case.name,
-            kib(depth(case.run)?),
+            kib(probe.deepest),
             case.limit
         );
     }

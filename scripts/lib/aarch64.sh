@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Makes Cargo build for AArch64 Linux and run the result under qemu. Source prepare.sh first.
 
-# shellcheck source=scripts/toolchain.sh
-source scripts/toolchain.sh
+# shellcheck source=scripts/lib/toolchain.sh
+source scripts/lib/toolchain.sh
 
 require aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 require qemu-aarch64 qemu-user

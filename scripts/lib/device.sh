@@ -1,10 +1,10 @@
 # shellcheck shell=bash
-# Builds and runs checks/device, for scripts/bare-metal and scripts/wasm. Set `target` first.
+# Builds and runs checks/device, for scripts/platforms/bare-metal and scripts/platforms/wasm. Set `target` first.
 
-# shellcheck source=scripts/prepare.sh
+# shellcheck source=scripts/lib/prepare.sh
 source "$(dirname "${BASH_SOURCE[0]}")/prepare.sh"
-# shellcheck source=scripts/toolchain.sh
-source scripts/toolchain.sh
+# shellcheck source=scripts/lib/toolchain.sh
+source scripts/lib/toolchain.sh
 use_target "${target:?}"
 
 device_cargo() {

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# What the scripts beside this file share. They source it, and it moves to the top of the repository.
+# What all the scripts share. They source it, and it moves to the top of the repository.
 
 set -euo pipefail
 shopt -s inherit_errexit
-cd "$(dirname "${BASH_SOURCE[0]}")/.."
+cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 target_dir=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 
 fail() {
@@ -18,7 +18,7 @@ step() {
 }
 
 # Installers take turns, since checks may run side by side.
-in_turn=(flock "$PWD/scripts/prepare.sh")
+in_turn=(flock "$PWD/scripts/lib/prepare.sh")
 
 apt_get() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
@@ -42,11 +42,13 @@ conda_forge() {
     echo "$prefix"
 }
 
-# build_checks LEVEL: builds the checks at that opt-level, and prints the directory that has them.
-# The flag adds one call at each point that declassifies, and changes nothing else.
+# build_checks LEVEL: builds the checks at that opt-level, or for `lto` at 3 with fat LTO, and prints
+# the directory that has them. The flag adds one call at each point that declassifies or guards, and
+# changes nothing else.
 build_checks() {
-    local target=$target_dir/checks-$1
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=$1 RUSTFLAGS='--cfg sntrup_valgrind' \
+    local target=$target_dir/checks-$1 setting=OPT_LEVEL=$1
+    [[ $1 == lto ]] && setting=LTO=fat
+    env "CARGO_PROFILE_RELEASE_$setting" RUSTFLAGS='--cfg sntrup_valgrind' \
         cargo build --quiet --release --locked --package sntrup-checks --target-dir "$target" ||
         return
     echo "$target/${CARGO_BUILD_TARGET:+$CARGO_BUILD_TARGET/}release"

@@ -17,6 +17,7 @@ mod planted;
 mod quarantine;
 mod registers;
 mod remains;
+mod system;
 pub mod unoptimised;
 
 use sntrup_kem::{Backend, ParameterSet, Sntrup761};

@@ -10,14 +10,17 @@ pub struct Registers(pub [u8; 4096]);
 
 /// The places in which [`plant`] can leave a byte on this CPU.
 pub fn hiding_places() -> Vec<&'static str> {
-    let mut places = vec!["an integer register", "a vector register"];
-    #[cfg(target_arch = "x86_64")]
-    {
-        places.extend(is_x86_feature_detected!("avx2").then_some("the top of a vector register"));
-        places.extend(is_x86_feature_detected!("avx512f").then_some("zmm31"));
-        places.extend(is_x86_feature_detected!("avx512f").then_some("a mask register"));
-    }
-    places
+    let places = [
+        Some("an integer register"),
+        Some("a vector register"),
+        #[cfg(target_arch = "x86_64")]
+        is_x86_feature_detected!("avx2").then_some("the top of a vector register"),
+        #[cfg(target_arch = "x86_64")]
+        is_x86_feature_detected!("avx512f").then_some("zmm31"),
+        #[cfg(target_arch = "x86_64")]
+        is_x86_feature_detected!("avx512f").then_some("a mask register"),
+    ];
+    places.into_iter().flatten().collect()
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -28,12 +31,12 @@ impl Registers {
         // aligned, and has room for the SSE, AVX and AVX-512 state.
         unsafe {
             asm!(
-                ".set offset, 0",
+                ".set place, 0",
                 ".irp r, rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11",
-                r"mov [r12 + offset], \r",
-                ".set offset, offset + 8",
+                r"mov [r12 + place], \r",
+                ".set place, place + 8",
                 ".endr",
-                "mov eax, 0b11100110",
+                "mov eax, 0xE6",
                 "xor edx, edx",
                 "xsave [r12 + 128]",
                 // The header says which parts were in use, and so varies with the scheduler.

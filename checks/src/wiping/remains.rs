@@ -7,6 +7,7 @@ use sntrup_fibre::Fibre;
 
 use super::quarantine::{self, ARENA};
 use super::registers::Registers;
+use super::system;
 
 /// Deeper than any operation goes.
 pub const STACK: usize = 1 << 20;
@@ -29,7 +30,6 @@ pub struct Bench {
 
 impl Bench {
     pub fn new() -> Self {
-        // Reserved now, since a later mapping would move those that the pool makes.
         let remains = || Remains {
             stack: vec![0; STACK],
             heap: Vec::with_capacity(ARENA),
@@ -60,6 +60,7 @@ impl Bench {
             registers,
         } = &mut self.latest;
         heap.clear();
+        system::rewind();
         quarantine::record(heap, || {
             self.fibre.run(&mut || {
                 // What the last run's comparison left there would differ.
@@ -95,13 +96,4 @@ impl Bench {
             "{count} bytes differ, from {near} to {far} below the top of the {place}"
         ))
     }
-}
-
-/// Replaces the C library's clocks with stopped ones, because the pool stores their readings.
-#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
-#[expect(unsafe_code, reason = "a symbol of the C library")]
-#[unsafe(no_mangle)]
-extern "C" fn clock_gettime(_: i32, time: &mut std::mem::MaybeUninit<[i64; 2]>) -> i32 {
-    time.write([1, 0]);
-    0
 }

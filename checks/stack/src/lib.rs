@@ -1,8 +1,8 @@
 //! Calls whose use of the stack is documented, for a check and a benchmark to run on fibres.
 
+mod probe;
 mod provider;
 
-use std::hint::black_box;
 use std::path::Path;
 
 use rustls::crypto::SupportedKxGroup;
@@ -11,7 +11,9 @@ use sntrup_kem::kem::{Decapsulate, Encapsulate, Kem, KeyExport};
 use sntrup_kem::{DecapsulationKey, ParameterSet, SystemRng};
 use sntrup_kem::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 
-/// Some calls, and the stack that they may use. That includes their results.
+pub use self::probe::Probe;
+
+/// Some calls, and the stack that each may use with its result.
 #[expect(missing_debug_implementations, reason = "holds a closure")]
 pub struct Case {
     /// What is called.
@@ -19,12 +21,12 @@ pub struct Case {
     /// The documented limit, in KiB.
     pub limit: usize,
     /// Makes the calls.
-    pub run: Box<dyn FnMut()>,
+    pub run: Box<dyn Fn(&mut Probe)>,
 }
 
 impl Case {
-    fn new<T>(name: &'static str, limit: usize, mut calls: impl FnMut() -> T + 'static) -> Self {
-        let run = Box::new(move || _ = black_box(&calls()));
+    fn new(name: &'static str, limit: usize, run: impl Fn(&mut Probe) + 'static) -> Self {
+        let run = Box::new(run);
         Self { name, limit, run }
     }
 }
@@ -40,40 +42,44 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, module: &Path) -> Vec<C
     let (pk, sk) = (key.encapsulation_key().to_bytes(), key.to_bytes());
     let (ct, _) = key.encapsulation_key().encapsulate();
     vec![
-        Case::new("OpenSSL provider, every group", 16, move || {
-            module.use_every_group()
+        Case::new("OpenSSL provider, every group", 16, move |probe| {
+            module.use_every_group(probe, TAKES)
         }),
-        Case::new("rustls, every group", 16, move || {
-            groups.iter().copied().for_each(exchange)
+        Case::new("rustls, every group", 16, move |probe| {
+            groups.iter().for_each(|group| exchange(probe, *group));
         }),
-        Case::new("Pool::take_boxed, every set", 16, || {
-            take_boxed::<Sntrup653>();
-            take_boxed::<Sntrup761>();
-            take_boxed::<Sntrup857>();
-            take_boxed::<Sntrup953>();
-            take_boxed::<Sntrup1013>();
-            take_boxed::<Sntrup1277>();
+        Case::new("Pool::take_boxed, every set", 16, |probe| {
+            take_boxed::<Sntrup653>(probe);
+            take_boxed::<Sntrup761>(probe);
+            take_boxed::<Sntrup857>(probe);
+            take_boxed::<Sntrup953>(probe);
+            take_boxed::<Sntrup1013>(probe);
+            take_boxed::<Sntrup1277>(probe);
         }),
-        Case::new("Pool::take, sntrup1277", 64, || {
-            black_box(&Pool::<Sntrup1277>::new().take())
-                .as_ref()
-                .unwrap();
+        Case::new("Pool::take, sntrup1277", 48, |probe| {
+            let pool = Pool::<Sntrup1277>::new();
+            probe.measure(|| assert_ok(&pool.take()));
         }),
-        Case::new("encapsulate from bytes, sntrup761", 24, move || {
-            black_box(&sntrup_kem::encapsulate::<Sntrup761>(&pk, &mut SystemRng))
-                .as_ref()
-                .unwrap();
+        Case::new("encapsulate from bytes, sntrup761", 24, move |probe| {
+            probe.measure(|| assert_ok(&sntrup_kem::encapsulate::<Sntrup761>(&pk, &mut SystemRng)));
         }),
-        Case::new("decapsulate from bytes, sntrup761", 28, move || {
-            sntrup_kem::decapsulate::<Sntrup761>(&sk, &ct).unwrap();
+        Case::new("decapsulate from bytes, sntrup761", 28, move |probe| {
+            probe.measure(|| assert_ok(&sntrup_kem::decapsulate::<Sntrup761>(&sk, &ct)));
         }),
-        Case::new("a lone key, sntrup761", 48, || {
-            black_box(&DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng))
-                .as_ref()
-                .unwrap();
+        Case::new("a lone key, sntrup761", 48, |probe| {
+            probe.measure(|| {
+                assert_ok(&DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng))
+            });
         }),
-        Case::new("the README's example, sntrup1277", 128, readme_example),
+        Case::new("the README's example, sntrup1277", 128, |probe| {
+            probe.measure(readme_example)
+        }),
     ]
+}
+
+/// Borrows the result, since to unwrap it would make a second copy.
+fn assert_ok<T, E>(result: &Result<T, E>) {
+    assert!(std::hint::black_box(result).is_ok());
 }
 
 /// The README's example of the KEM, with the largest set.
@@ -90,19 +96,21 @@ pub fn readme_example() {
 /// Enough to take a lone key, to make batches of two and of four, and to take from stock.
 const TAKES: usize = 5;
 
-fn take_boxed<P: ParameterSet>() {
+fn take_boxed<P: ParameterSet>(probe: &mut Probe) {
     let pool = Pool::<P>::new();
     for _ in 0..TAKES {
-        pool.take_boxed().unwrap();
+        probe.call(|| pool.take_boxed()).unwrap();
     }
 }
 
-fn exchange(group: &dyn SupportedKxGroup) {
+fn exchange(probe: &mut Probe, group: &dyn SupportedKxGroup) {
     for _ in 0..TAKES {
-        let offer = group.start().unwrap();
-        let answer = group.start_and_complete(offer.pub_key()).unwrap();
-        let secret = offer.complete(&answer.pub_key).unwrap();
+        let offer = probe.call(|| group.start()).unwrap();
+        let answer = probe
+            .call(|| group.start_and_complete(offer.pub_key()))
+            .unwrap();
+        let secret = probe.call(|| offer.complete(&answer.pub_key)).unwrap();
         assert_eq!(secret.secret_bytes(), answer.secret.secret_bytes());
     }
-    assert!(group.start_and_complete(&[]).is_err());
+    assert!(probe.call(|| group.start_and_complete(&[])).is_err());
 }

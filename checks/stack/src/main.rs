@@ -1,12 +1,13 @@
 //! Runs each case on a stack of exactly its limit, above a guard page. An overflow is a `SIGSEGV`.
 
+use std::hint::black_box;
 use std::{env, thread};
 
 use rustls_sntrup::ring::{X25519_SNTRUP761, X25519_SNTRUP857};
 use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
-use sntrup_fibre::Fibre;
+use sntrup_arith::internal::guarded;
 use sntrup_kem::Backend;
-use sntrup_stack::{cases, readme_example};
+use sntrup_stack::{Probe, cases, readme_example};
 
 const USAGE: &str = "usage: check-stack PROVIDER_MODULE [PERCENT_OF_LIMIT]";
 
@@ -19,12 +20,21 @@ fn main() {
     let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
 
     println!("{}", Backend::detect());
-    for mut case in cases(groups, module.as_ref()) {
-        let mut fibre = Fibre::new((case.limit * percent / 100) << 10).unwrap();
-        fibre.run(&mut case.run);
-        let used = fibre.depth() as f64 / 1024.;
+    for case in cases(groups, module.as_ref()) {
+        let probe = &mut Probe::new(case.limit * percent / 100).unwrap();
+        (case.run)(probe);
+        let used = probe.deepest as f64 / 1024.;
         println!("  {:<36}{used:>6.1} of {:>3} KiB", case.name, case.limit);
+        assert!(
+            !probe.has_outrun_a_sweep,
+            "{}: frames below the sweep",
+            case.name
+        );
     }
+
+    let probe = &mut Probe::new(16).unwrap();
+    probe.measure(|| guarded(|| _ = black_box(&mut [1u8; 7 << 10])));
+    assert!(probe.has_outrun_a_sweep, "a planted frame went unnoticed");
 
     // A real thread keeps some of its stack for itself.
     let thread = thread::Builder::new().stack_size(128 << 10);

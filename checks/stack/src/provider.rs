@@ -8,6 +8,8 @@ use std::ptr::{null, null_mut};
 
 use libloading::Library;
 
+use crate::probe::Probe;
+
 type Object = *mut c_void;
 
 /// `OSSL_DISPATCH`.
@@ -57,9 +59,9 @@ const PRIVATE_KEY: c_int = 1;
 const KEY_PAIR: c_int = 3;
 const OCTET_STRING: c_uint = 5;
 
-/// Calls function `$id` of a table. The types of the arguments give its signature.
+/// Calls function `$id` of a table on the probe. The types of the arguments give its signature.
 macro_rules! call {
-    ($table:ident[$id:ident]($($argument:expr),*) -> $result:ty) => {{
+    ($probe:ident, $table:ident[$id:ident]($($argument:expr),*) -> $result:ty) => {{
         let mut entry: *const Dispatch = $table;
         while (*entry).0 != $id {
             assert_ne!((*entry).0, 0, "no {}", stringify!($id));
@@ -67,7 +69,7 @@ macro_rules! call {
         }
         let function: unsafe extern "C" fn($(call!(@infer $argument)),*) -> $result =
             std::mem::transmute_copy(&(*entry).1);
-        function($($argument),*)
+        $probe.call(|| function($($argument),*))
     }};
     (@infer $argument:expr) => { _ };
 }
@@ -80,8 +82,9 @@ impl Module {
         Self(unsafe { Library::new(path) }.expect("the provider's module"))
     }
 
-    /// Starts the provider, makes every call that computes in every group, and ends it.
-    pub fn use_every_group(&self) {
+    /// Starts the provider, makes every call that computes `takes` times in each group, and
+    /// ends it.
+    pub fn use_every_group(&self, probe: &mut Probe, takes: usize) {
         /// Stands for each of the core's functions: it has no settings, and ignores errors.
         extern "C" fn nothing() -> c_int {
             1
@@ -100,22 +103,27 @@ impl Module {
         unsafe {
             let init = self.0.get::<Init>("OSSL_provider_init").unwrap();
             assert_eq!(
-                init(null_mut(), core.as_ptr(), &mut table, &mut provider),
+                probe.call(|| init(null_mut(), core.as_ptr(), &mut table, &mut provider)),
                 1
             );
             let [keys, kems] = [OP_KEYMGMT, OP_KEM].map(|operation| {
-                call!(table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
+                call!(probe, table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
             });
             let groups = (0..)
                 .take_while(|&i| !(*keys.add(i)).names.is_null())
                 .count();
             assert_eq!(groups, 8);
             for i in 0..groups {
-                for _ in 0..crate::TAKES {
-                    use_a_key(provider, (*keys.add(i)).functions, (*kems.add(i)).functions);
+                for _ in 0..takes {
+                    use_a_key(
+                        probe,
+                        provider,
+                        (*keys.add(i)).functions,
+                        (*kems.add(i)).functions,
+                    );
                 }
             }
-            call!(table[PROVIDER_TEARDOWN](provider) -> ());
+            call!(probe, table[PROVIDER_TEARDOWN](provider) -> ());
         }
     }
 }
@@ -123,52 +131,60 @@ impl Module {
 /// # Safety
 ///
 /// The tables are one group's, from this provider.
-unsafe fn use_a_key(provider: Object, keys: *const Dispatch, kem: *const Dispatch) {
+unsafe fn use_a_key(
+    probe: &mut Probe,
+    provider: Object,
+    keys: *const Dispatch,
+    kem: *const Dispatch,
+) {
     let (none, no_params): (Object, *const Param) = (null_mut(), null());
     let (mut buffer, mut secret) = (vec![0; 4096], [0u8; 64]);
     let (mut len, mut secret_len) = (buffer.len(), secret.len());
     let (buffer, secret) = (buffer.as_mut_ptr(), secret.as_mut_ptr());
     // SAFETY: every call follows `provider-keymgmt(7)` or `provider-kem(7)`.
     unsafe {
-        let generator = call!(keys[KEYMGMT_GEN_INIT](provider, KEY_PAIR, no_params) -> Object);
-        let key = call!(keys[KEYMGMT_GEN](generator, none, none) -> Object);
-        call!(keys[KEYMGMT_GEN_CLEANUP](generator) -> ());
+        let generator =
+            call!(probe, keys[KEYMGMT_GEN_INIT](provider, KEY_PAIR, no_params) -> Object);
+        let key = call!(probe, keys[KEYMGMT_GEN](generator, none, none) -> Object);
+        call!(probe, keys[KEYMGMT_GEN_CLEANUP](generator) -> ());
 
         let mut params = octets(c"priv", buffer, len);
         assert_eq!(
-            call!(keys[KEYMGMT_GET_PARAMS](key, params.as_mut_ptr()) -> c_int),
+            call!(probe, keys[KEYMGMT_GET_PARAMS](key, params.as_mut_ptr()) -> c_int),
             1
         );
         params[0].size = params[0].returned_size;
-        let copy = call!(keys[KEYMGMT_NEW](provider) -> Object);
+        let copy = call!(probe, keys[KEYMGMT_NEW](provider) -> Object);
         assert_eq!(
-            call!(keys[KEYMGMT_IMPORT](copy, KEY_PAIR, params.as_ptr()) -> c_int),
+            call!(probe, keys[KEYMGMT_IMPORT](copy, KEY_PAIR, params.as_ptr()) -> c_int),
             1
         );
         assert_eq!(
-            call!(keys[KEYMGMT_MATCH](key, copy, PRIVATE_KEY) -> c_int),
+            call!(probe, keys[KEYMGMT_MATCH](key, copy, PRIVATE_KEY) -> c_int),
             1
         );
-        assert_eq!(call!(keys[KEYMGMT_VALIDATE](copy, KEY_PAIR, 0) -> c_int), 1);
+        assert_eq!(
+            call!(probe, keys[KEYMGMT_VALIDATE](copy, KEY_PAIR, 0) -> c_int),
+            1
+        );
 
-        let operation = call!(kem[KEM_NEWCTX](provider) -> Object);
+        let operation = call!(probe, kem[KEM_NEWCTX](provider) -> Object);
         assert_eq!(
-            call!(kem[KEM_DECAPSULATE_INIT](operation, key, no_params) -> c_int),
+            call!(probe, kem[KEM_DECAPSULATE_INIT](operation, key, no_params) -> c_int),
             1
         );
         let secret_len = &raw mut secret_len;
         assert_eq!(
-            call!(kem[KEM_ENCAPSULATE](operation, buffer, &raw mut len, secret, secret_len) -> c_int),
+            call!(probe, kem[KEM_ENCAPSULATE](operation, buffer, &raw mut len, secret, secret_len) -> c_int),
             1
         );
         for (len, succeeds) in [(len, 1), (len - 1, 0)] {
-            let outcome =
-                call!(kem[KEM_DECAPSULATE](operation, secret, secret_len, buffer, len) -> c_int);
+            let outcome = call!(probe, kem[KEM_DECAPSULATE](operation, secret, secret_len, buffer, len) -> c_int);
             assert_eq!(outcome, succeeds);
         }
-        call!(kem[KEM_FREECTX](operation) -> ());
-        call!(keys[KEYMGMT_FREE](copy) -> ());
-        call!(keys[KEYMGMT_FREE](key) -> ());
+        call!(probe, kem[KEM_FREECTX](operation) -> ());
+        call!(probe, keys[KEYMGMT_FREE](copy) -> ());
+        call!(probe, keys[KEYMGMT_FREE](key) -> ());
     }
 }
 

@@ -79,7 +79,7 @@ impl<P: ParameterSet> Group<P> {
         let (ciphertext, secret) = outcome.map_err(kem_error)?;
         Ok(CompletedKeyExchange {
             group: self.name(),
-            pub_key: [&classical_share[..], &ciphertext].concat(),
+            pub_key: [&classical_share[..], ciphertext].concat(),
             secret: join(classical_secret, &secret),
         })
     }

@@ -19,12 +19,12 @@ extern crate std;
 mod batch;
 mod error;
 mod heap;
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+mod huge_pages;
 #[cfg(feature = "paper")]
 pub mod paper;
 #[cfg(feature = "std")]
 mod pool;
-#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-mod prefault;
 
 pub use batch::generate;
 pub use error::Error;

@@ -1,5 +1,5 @@
 //! Streamlined NTRU Prime as a C library. `include/sntrup.h` states the contract, and
-//! `scripts/install-c` installs it.
+//! `scripts/packaging/install-c` installs it.
 //!
 //! Each parameter set has the four functions that "OpenSSLNTRU: Faster post-quantum TLS key
 //! exchange" uses. They keep no state between calls, so threads and `fork` need no care.

@@ -48,7 +48,7 @@ pub fn encapsulate<P: ParameterSet>(
     on_stack(|work: &mut EncapsulationFromBytes<P>| {
         let (ciphertext, secret) =
             pk.read(|pk| Ok(work.run(Backend::detect(), pk, &mut SystemRng)?))?;
-        ct.append(&ciphertext);
+        ct.append(ciphertext);
         key.append(secret.as_bytes());
         Ok(())
     })

@@ -1,4 +1,4 @@
-/* Tests the installed library. scripts/c-library builds this, and gives it the decapsulation
+/* Tests the installed library. scripts/adapters/c-library builds this, and gives it the decapsulation
  * vectors on standard input: a secret key, a ciphertext and a shared key on each line, in hex. */
 
 #define _GNU_SOURCE

@@ -1,4 +1,4 @@
-/* Handshakes per second inside OpenSSL, for each group. scripts/openssl-bench runs it.
+/* Handshakes per second inside OpenSSL, for each group. scripts/adapters/openssl-bench runs it.
  * Usage: PROGRAM ROUNDS */
 
 #include <stdlib.h>

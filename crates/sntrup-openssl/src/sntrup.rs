@@ -54,7 +54,7 @@ impl<P: ParameterSet> Kem for Pool<P> {
     ) -> Result<(), Error> {
         on_heap(|work: &mut EncapsulationFromBytes<P>| {
             let (sealed, shared) = work.run(Backend::detect(), public_key, &mut SystemRng)?;
-            ciphertext.extend_from_slice(&sealed);
+            ciphertext.extend_from_slice(sealed);
             secret.extend_from_slice(shared.as_bytes());
             Ok(())
         })?

@@ -1,4 +1,4 @@
-/* What the suites share. scripts/openssl builds them against the real libcrypto, and runs them. */
+/* What the suites share. scripts/adapters/openssl builds them against the real libcrypto, and runs them. */
 
 #ifndef HARNESS_H
 #define HARNESS_H

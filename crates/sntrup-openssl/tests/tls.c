@@ -1,4 +1,4 @@
-/* What libssl makes of the groups. scripts/interop has the tests against other programs. */
+/* What libssl makes of the groups. scripts/adapters/interop has the tests against other programs. */
 
 #include "handshake.h"
 #include "harness.h"

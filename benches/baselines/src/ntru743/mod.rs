@@ -22,8 +22,9 @@ pub const N: usize = 743;
 pub const Q: i16 = 2048;
 
 /// The rows for 105 blocks of four and for 243 of three, each rounded up to sixteen blocks.
-const TOOM_ROWS: usize = 112 * 4;
-const KARATSUBA_ROWS: usize = 256 * 3;
+/// The tiles of the smallest products follow them.
+const TOOM_ROWS: usize = 112 * 4 + pieces::TILE_ROWS;
+const KARATSUBA_ROWS: usize = 256 * 3 + pieces::TILE_ROWS;
 
 /// How to multiply. All share their vector code.
 #[derive(Clone, Copy, Debug)]

@@ -5,19 +5,23 @@
 //! of sixteen rows: eight coefficients of the first operands, then eight of the second.
 
 use super::toom::{Karatsuba, join, split};
-use crate::simd::{Row, Rows, Simd, pass, transpose};
+use crate::simd::{Row, Simd, pass, transpose};
 
 /// How many coefficients of the first operand stay in registers during a sweep of the second.
 const STRIP: usize = 4;
 
+/// The rows at the end of `work` that hold tiles, and no blocks.
+pub const TILE_ROWS: usize = 9 * 16;
+
 /// Replaces each block of `ROWS` rows with its product, by the schoolbook method.
 pub fn by_schoolbook<S: Simd, const ROWS: usize>(s: S, work: &mut [Row]) {
     pass!(s, {
-        let (mut tiles, mut product) = (Rows::<64>::zero(), Rows::<64>::zero());
+        let (work, tiles) = work.split_last_chunk_mut::<TILE_ROWS>().unwrap();
+        let (tiles, product) = tiles.split_at_mut(64);
         for blocks in work.chunks_exact_mut(16 * ROWS) {
-            to_tiles::<S, ROWS>(s, blocks, &mut tiles.0);
-            schoolbook::<S, ROWS>(s, &tiles.0, &mut product.0);
-            from_tiles::<S, ROWS>(s, &product.0, blocks);
+            to_tiles::<S, ROWS>(s, blocks, tiles);
+            schoolbook::<S, ROWS>(s, tiles, product);
+            from_tiles::<S, ROWS>(s, product, blocks);
         }
     });
 }
@@ -25,7 +29,7 @@ pub fn by_schoolbook<S: Simd, const ROWS: usize>(s: S, work: &mut [Row]) {
 /// The same for blocks of four rows, with two more levels of Karatsuba.
 pub fn by_karatsuba<S: Simd>(s: S, work: &mut [Row]) {
     pass!(s, {
-        let tiles = &mut Rows::<{ 9 * 16 }>::zero().0;
+        let (work, tiles) = work.split_last_chunk_mut::<TILE_ROWS>().unwrap();
         for blocks in work.as_chunks_mut::<64>().0 {
             to_tiles::<S, 4>(s, blocks, tiles);
             split(s, Karatsuba, tiles, 1, 32);

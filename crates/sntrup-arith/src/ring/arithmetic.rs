@@ -123,10 +123,10 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         trits::pack_on(self.backend, R::P, small.rows(), out);
     }
 
-    /// Undoes [`pack`](Self::pack). The caller has checked that no pair of bits is 3.
-    pub fn unpack<'o>(&self, packed: &[u8], out: &'o mut R3<R>) -> &'o R3<R> {
+    /// Undoes [`pack`](Self::pack), into either ring. The caller has checked that no pair of bits is 3.
+    pub fn unpack<'o, E: Element<R>>(&self, packed: &[u8], out: &'o mut E) -> &'o E {
         check_len(packed, Self::PACKED_LEN);
-        trits::unpack_on(self.backend, R::P, packed, out.rows_mut());
+        trits::unpack_on(self.backend, R::P, packed, out.storage_mut().rows_mut());
         out
     }
 

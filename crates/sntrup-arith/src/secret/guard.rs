@@ -7,8 +7,12 @@ use super::registers::clear_registers;
 use super::zeroed::wipe;
 
 /// Covers the frames of any optimised operation, which hold spills but no array that grows with
-/// `p`. The wiping check fails if it does not.
-const SPILLS: usize = 6 << 10;
+/// `p`. The wiping check fails if it does not. Where that check cannot run, the margin is doubled.
+const SPILLS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+    6 << 10
+} else {
+    12 << 10
+};
 
 /// Runs `body`, then clears the registers and sweeps the stack that it used, even on a panic.
 ///
@@ -21,6 +25,8 @@ pub fn guarded<T>(body: impl FnOnce() -> T) -> T {
     impl<T> Drop for Exit<T> {
         #[inline(always)]
         fn drop(&mut self) {
+            // In this order, because any call may push a register, and the sweep covers only the first.
+            clear_registers();
             sweep::<T>();
             sntrup_guard(false);
         }
@@ -43,8 +49,6 @@ fn sweep<T>() {
     #[repr(C, packed)]
     struct Frames<T>([u8; SPILLS], MaybeUninit<T>);
 
-    // First, because a dynamic linker that looks up `memset` saves the registers further down.
-    clear_registers();
     wipe(&mut MaybeUninit::<Frames<T>>::uninit());
 }
 

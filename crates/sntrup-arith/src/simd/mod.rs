@@ -48,5 +48,5 @@ pub(crate) use neon::Neon;
 pub(crate) use portable::Portable;
 pub(crate) use shuffle::Shuffle;
 pub use token::{Aligned, Row};
-pub(crate) use token::{Token, pass};
+pub(crate) use token::{Token, pass, step};
 pub(crate) use words::{Longs, Words};

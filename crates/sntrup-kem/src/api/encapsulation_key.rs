@@ -12,7 +12,7 @@ use sntrup_arith::internal::{Zeroed, on_stack};
 
 use crate::error::Error;
 use crate::keys::{EncapsulationKey, ParameterSet};
-use crate::operations::encapsulation::Encapsulation;
+use crate::operations::encapsulation::{Encapsulation, owned};
 use crate::operations::encoding::Import;
 use crate::shared_secret::SharedSecret;
 #[cfg(feature = "getrandom")]
@@ -61,8 +61,9 @@ impl<P: ParameterSet> EncapsulationKey<P> {
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
         on_stack(|work: &mut Encapsulation<P>| {
-            work.run(backend, self.into(), rng)
-                .map_err(|_| Error::Generator)
+            let outcome = work.run(backend, self.into(), rng);
+            let (ciphertext, secret) = outcome.map_err(|_| Error::Generator)?;
+            Ok(owned::<P, _>(ciphertext, secret))
         })
     }
 }
@@ -76,7 +77,7 @@ impl<P: ParameterSet> Encapsulate for EncapsulationKey<P> {
     ) -> (Ciphertext<P>, SharedKey<P>) {
         on_stack(|work: &mut Encapsulation<P>| {
             let Ok((ciphertext, secret)) = work.run(Backend::detect(), self.into(), rng);
-            (ciphertext, secret.0.into())
+            owned::<P, _>(ciphertext, secret.0.into())
         })
     }
 

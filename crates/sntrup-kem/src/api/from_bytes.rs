@@ -8,7 +8,7 @@ use sntrup_arith::internal::{Multiplier, Toom, on_stack};
 use crate::error::Error;
 use crate::keys::ParameterSet;
 use crate::operations::decapsulation::DecapsulationFromBytes;
-use crate::operations::encapsulation::EncapsulationFromBytes;
+use crate::operations::encapsulation::{EncapsulationFromBytes, owned};
 use crate::shared_secret::SharedSecret;
 
 /// Makes a fresh shared secret, and the ciphertext that carries it to the owner of an encoded key.
@@ -69,7 +69,10 @@ pub fn encapsulate_on<P: ParameterSet, M: Multiplier<P::Ring>>(
     pk: &[u8],
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
-    on_stack(|work: &mut EncapsulationFromBytes<P, M>| work.run(backend, pk, rng))
+    on_stack(|work: &mut EncapsulationFromBytes<P, M>| {
+        let (ciphertext, secret) = work.run(backend, pk, rng)?;
+        Ok(owned::<P, _>(ciphertext, secret))
+    })
 }
 
 /// [`decapsulate`] on a chosen back end and multiplier.

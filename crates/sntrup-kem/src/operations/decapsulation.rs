@@ -51,7 +51,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
 
         // The ciphertext is valid if it is Seal(r).
         let recipient = key.recipient(ring);
-        let r_hash = seal(ring, slots, recipient, packed_r, expected);
+        let r_hash = seal(ring, &mut slots.rq, recipient, packed_r, expected);
         let is_valid = expected.ct_eq(ct);
 
         // key = H(1, H(3, small(r)) ‖ ct) if it is valid, and H(0, H(3, ρ) ‖ ct) if not
@@ -154,7 +154,7 @@ impl<R: Ring, M: Multiplier<R>> SecretKey<R, M> for EncodedKey<'_, R> {
 
     fn recipient(&mut self, ring: &mut Arithmetic<R, M>) -> Recipient<'_, R> {
         Recipient {
-            h: prepare_h(ring, self.slots, self.parts.pk, self.operand),
+            h: prepare_h(ring, &mut self.slots.rq, self.parts.pk, self.operand),
             pk_hash: self.parts.pk_hash,
         }
     }

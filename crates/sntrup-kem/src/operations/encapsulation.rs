@@ -3,10 +3,9 @@
 use kem::Ciphertext;
 use rand_core::TryCryptoRng;
 use sntrup_arith::internal::{Arithmetic, Multiplier, Operand, Toom, zeroed};
-use sntrup_arith::{Backend, Ring};
+use sntrup_arith::{Backend, Ring, Rq};
 
 use super::encoding::prepare_h;
-use super::slots::Slots;
 use crate::error::{Error, Item};
 use crate::hash::{Hash, hash, prefix};
 use crate::keys::{EncapsulationKey, ParameterSet};
@@ -32,11 +31,12 @@ impl<'a, P: ParameterSet> From<&'a EncapsulationKey<P>> for Recipient<'a, P::Rin
 /// The workspace for encapsulating to a key object.
 pub(crate) struct Encapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::Scratch,
-    slots: Slots<P::Ring>,
+    slot: Rq<P::Ring>,
     packed_r: P::Packed,
+    ct: P::CiphertextArray,
 }
 
-zeroed!(Encapsulation<P: ParameterSet, M: Multiplier<P::Ring>> { scratch, slots, packed_r });
+zeroed!(Encapsulation<P: ParameterSet, M: Multiplier<P::Ring>> { scratch, slot, packed_r, ct });
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> Encapsulation<P, M> {
     pub(crate) fn run<R: TryCryptoRng + ?Sized>(
@@ -44,25 +44,34 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Encapsulation<P, M> {
         backend: Backend,
         recipient: Recipient<P::Ring>,
         rng: &mut R,
-    ) -> Result<(Ciphertext<P>, SharedSecret), R::Error> {
+    ) -> Result<(&[u8], SharedSecret), R::Error> {
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
-        let packed_r = self.packed_r.as_mut();
-        let mut ct = Ciphertext::<P>::default();
+        let (packed_r, ct) = (self.packed_r.as_mut(), self.ct.as_mut());
 
         // r ← short
         ring.sample_short(|random| rng.try_fill_bytes(random), P::WEIGHT, packed_r)?;
         // ct = Seal(r)
-        let r_hash = seal(ring, &mut self.slots, recipient, packed_r, &mut ct);
+        let r_hash = seal(ring, &mut self.slot, recipient, packed_r, ct);
         // key = H(1, H(3, small(r)) ‖ ct)
-        let key = SharedSecret(hash(prefix::SESSION, &[&r_hash, &ct]));
+        let key = SharedSecret(hash(prefix::SESSION, &[&r_hash, ct]));
         Ok((ct, key))
     }
+}
+
+/// Copies an encapsulation's ciphertext out of its workspace.
+///
+/// Outlined, because the guard allows for only one copy of a result beside the deepest frames.
+#[inline(never)]
+pub(crate) fn owned<P: ParameterSet, K>(ct: &[u8], key: K) -> (Ciphertext<P>, K) {
+    let mut ciphertext = Ciphertext::<P>::default();
+    ciphertext.copy_from_slice(ct);
+    (ciphertext, key)
 }
 
 /// Writes `Seal(r)` to `ct`, and returns `H(3, small(r))`.
 pub(crate) fn seal<R: Ring>(
     ring: &mut Arithmetic<R, impl Multiplier<R>>,
-    slots: &mut Slots<R>,
+    slot: &mut Rq<R>,
     Recipient { h, pk_hash }: Recipient<R>,
     packed_r: &[u8],
     ct: &mut [u8],
@@ -70,8 +79,8 @@ pub(crate) fn seal<R: Ring>(
     let (rounded, confirmation) = ct.split_at_mut(ct.len() - size_of::<Hash>());
 
     // rounded = Round(h·r in R/q)
-    let r = ring.unpack(packed_r, &mut slots.r3);
-    let h_times_r = ring.load(r).times(h, &mut slots.rq);
+    let r = ring.unpack(packed_r, slot);
+    let h_times_r = ring.load(r).times(h, slot);
     ring.encode_rounded(h_times_r, rounded);
 
     // confirmation = H(2, H(3, small(r)) ‖ H(4, pk))
@@ -90,7 +99,7 @@ pub struct EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom
 zeroed!(EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring>> { encapsulation, h });
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> EncapsulationFromBytes<P, M> {
-    /// [`encapsulate`](crate::encapsulate), in this workspace.
+    /// [`encapsulate`](crate::encapsulate), in this workspace. The ciphertext stays in it.
     ///
     /// # Errors
     ///
@@ -100,12 +109,12 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> EncapsulationFromBytes<P, M> {
         backend: Backend,
         pk: &[u8],
         rng: &mut (impl TryCryptoRng + ?Sized),
-    ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
+    ) -> Result<(&[u8], SharedSecret), Error> {
         Item::EncapsulationKey.check_len(pk, P::ENCAPSULATION_KEY_LEN)?;
         let work = &mut self.encapsulation;
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut work.scratch);
         let recipient = Recipient {
-            h: prepare_h(ring, &mut work.slots, pk, &mut self.h),
+            h: prepare_h(ring, &mut work.slot, pk, &mut self.h),
             pk_hash: &hash(prefix::PUBLIC_KEY, &[pk]),
         };
         work.run(backend, recipient, rng)

@@ -1,7 +1,7 @@
 //! Between a key's bytes and its polynomials.
 
 use sntrup_arith::internal::{Arithmetic, Fact, Layout, Multiplier, Operand, declassify, zeroed};
-use sntrup_arith::{Backend, Ring};
+use sntrup_arith::{Backend, Ring, Rq};
 
 use super::slots::Slots;
 use crate::error::{Damage, Error, Item};
@@ -100,11 +100,11 @@ pub(crate) fn prepare_v<'o, R: Ring>(
 /// `h`, from `pk`.
 pub(crate) fn prepare_h<'o, R: Ring>(
     ring: &mut Arithmetic<R, impl Multiplier<R>>,
-    slots: &mut Slots<R>,
+    slot: &mut Rq<R>,
     pk: &[u8],
     out: &'o mut Operand<R>,
 ) -> &'o Operand<R> {
-    let h = ring.decode(pk, &mut slots.rq);
+    let h = ring.decode(pk, slot);
     ring.prepare(h, out)
 }
 
@@ -116,7 +116,12 @@ pub(crate) fn prepare_operands<P: ParameterSet>(
 ) {
     prepare_three_f(ring, slots, key.packed_f.as_ref(), &mut key.three_f);
     prepare_v(ring, slots, key.packed_v.as_ref(), &mut key.v);
-    prepare_h(ring, slots, key.public.encoded.as_ref(), &mut key.public.h);
+    prepare_h(
+        ring,
+        &mut slots.rq,
+        key.public.encoded.as_ref(),
+        &mut key.public.h,
+    );
 }
 
 /// The workspace for importing a key.
@@ -161,7 +166,7 @@ impl<P: ParameterSet> Import<P> {
     ) -> Result<(), Error> {
         Item::EncapsulationKey.check_len(pk, P::ENCAPSULATION_KEY_LEN)?;
         let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
-        prepare_h(ring, &mut self.slots, pk, &mut key.h);
+        prepare_h(ring, &mut self.slots.rq, pk, &mut key.h);
         key.encoded.as_mut().copy_from_slice(pk);
         key.hash = hash(prefix::PUBLIC_KEY, &[pk]);
         Ok(())

@@ -17,3 +17,4 @@
 mod jump;
 pub(crate) mod mod3;
 pub(crate) mod modq;
+mod reverse;

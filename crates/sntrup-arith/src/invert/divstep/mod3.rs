@@ -5,6 +5,7 @@
 //! vector `i`, word `j`, at bit `31 − k`. Multiplying or dividing by `x` then renames the vectors
 //! and rotates just one.
 
+use super::reverse::reverse;
 use crate::simd::backend::entry;
 use crate::simd::{Row, Words, pass};
 
@@ -38,28 +39,40 @@ fn invert<S: Words, const N: usize>(
     scratch: &mut [Row],
     out: &mut [Row],
 ) -> i16 {
+    let p = input.len();
+    let lanes = scratch[..16 * N].as_flattened_mut();
+
+    lanes.fill(0);
+    lanes[0] = 1;
+    let r = slice::<S, N>(s, lanes);
+    lanes[p - 1..=p].fill(-1);
+    let f = slice::<S, N>(s, lanes);
+    reverse(s, input, lanes);
+    lanes[p] = 0;
+    let g = slice::<S, N>(s, lanes);
+
+    let (v, minus_delta) = run_steps(s, 2 * p - 1, [&f, &g, &r]);
+    unslice(s, &v, lanes);
+    // The last step's factor x is still to come, so the inverse starts at p − 1.
+    reverse(s, &lanes[..p], out.as_flattened_mut());
+    minus_delta
+}
+
+/// Runs divsteps from `v = 0` and `δ = 1`. Returns `v/f₀` and `−δ`.
+fn run_steps<S: Words, const N: usize>(
+    s: S,
+    steps: usize,
+    start: [&[Trits<S>; N]; 3],
+) -> ([Trits<S>; N], i16) {
     pass!(s, {
-        let p = input.len();
-        let lanes = scratch[..16 * N].as_flattened_mut();
-
-        lanes.fill(0);
-        lanes[0] = 1;
-        let zero = Trits {
-            nonzero: s.splat32(0),
-            negative: s.splat32(0),
-        };
-        let (mut v, mut r) = ([zero; N], slice::<S, N>(s, lanes));
-        lanes[p - 1..=p].fill(-1);
-        let mut f = slice::<S, N>(s, lanes);
-        lanes[p] = 0;
-        for (lane, coefficient) in lanes.iter_mut().zip(input.iter().rev()) {
-            *lane = *coefficient;
-        }
-        let mut g = slice::<S, N>(s, lanes);
-
-        let ones = s.splat32(u32::MAX);
+        let (zero, ones) = (s.splat32(0), s.splat32(u32::MAX));
+        let [&(mut f), &(mut g), &(mut r)] = start;
+        let mut v = [Trits {
+            nonzero: zero,
+            negative: zero,
+        }; N];
         let mut minus_delta = ones;
-        for _ in 0..2 * p - 1 {
+        for _ in 0..steps {
             v = times_x(s, v);
             let (f0, g0) = (constant_term(s, f[0]), constant_term(s, g[0]));
             let swap = s.and32(s.spread_sign32(minus_delta), g0.nonzero);
@@ -80,18 +93,9 @@ fn invert<S: Words, const N: usize>(
         for v in &mut v {
             v.negative = s.xor32(v.negative, f0.negative);
         }
-        // The last step's factor x is still to come, so the inverse starts at p − 1.
-        unslice(s, v, lanes);
-        for (out, lane) in out
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(lanes[..p].iter().rev())
-        {
-            *out = *lane;
-        }
         let mut words = [0; 8];
         s.store32(&mut words, minus_delta);
-        words[0] as i16
+        (v, words[0] as i16)
     })
 }
 
@@ -155,48 +159,51 @@ fn over_x<S: Words, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
 }
 
 /// Bit-slices `256·N` small coefficients.
-#[inline(always)]
 fn slice<S: Words, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
-    let mut planes: Planes<N> = [[[0; N]; 8]; 2];
-    for group in lanes.chunks_exact(8 * N) {
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            for (word, lane) in plane.as_flattened_mut().iter_mut().zip(group) {
-                *word = (*word << 1) | u32::from((lane.cast_unsigned() >> bit) & 1);
+    pass!(s, {
+        let mut planes: Planes<N> = [[[0; N]; 8]; 2];
+        for group in lanes.chunks_exact(8 * N) {
+            for (bit, plane) in planes.iter_mut().enumerate() {
+                for (word, lane) in plane.as_flattened_mut().iter_mut().zip(group) {
+                    *word = (*word << 1) | u32::from((lane.cast_unsigned() >> bit) & 1);
+                }
             }
         }
-    }
-    let mut out = [Trits {
-        nonzero: s.splat32(0),
-        negative: s.splat32(0),
-    }; N];
-    for (i, trits) in out.iter_mut().enumerate() {
-        trits.nonzero = s.load32(&planes[0].map(|words| words[i]));
-        trits.negative = s.load32(&planes[1].map(|words| words[i]));
-    }
-    out
+        let mut out = [Trits {
+            nonzero: s.splat32(0),
+            negative: s.splat32(0),
+        }; N];
+        for (i, trits) in out.iter_mut().enumerate() {
+            trits.nonzero = s.load32(&planes[0].map(|words| words[i]));
+            trits.negative = s.load32(&planes[1].map(|words| words[i]));
+        }
+        out
+    })
 }
 
 /// Undoes [`slice()`].
-#[inline(always)]
-fn unslice<S: Words, const N: usize>(s: S, poly: [Trits<S>; N], lanes: &mut [i16]) {
-    let mut planes: Planes<N> = [[[0; N]; 8]; 2];
-    for (i, trits) in poly.into_iter().enumerate() {
-        let vectors = [trits.nonzero, s.and32(trits.nonzero, trits.negative)];
-        for (plane, vector) in planes.iter_mut().zip(vectors) {
-            let mut words = [0; 8];
-            s.store32(&mut words, vector);
-            for (target, word) in plane.iter_mut().zip(words) {
-                target[i] = word;
+fn unslice<S: Words, const N: usize>(s: S, poly: &[Trits<S>; N], lanes: &mut [i16]) {
+    pass!(s, {
+        let mut planes: Planes<N> = [[[0; N]; 8]; 2];
+        for (i, trits) in poly.iter().enumerate() {
+            let vectors = [trits.nonzero, s.and32(trits.nonzero, trits.negative)];
+            for (plane, vector) in planes.iter_mut().zip(vectors) {
+                let mut words = [0; 8];
+                s.store32(&mut words, vector);
+                for (target, word) in plane.iter_mut().zip(words) {
+                    target[i] = word;
+                }
             }
         }
-    }
-    for (k, group) in lanes.chunks_exact_mut(8 * N).enumerate() {
-        let words = planes[0]
-            .as_flattened()
-            .iter()
-            .zip(planes[1].as_flattened());
-        for (lane, (nonzero, negative)) in group.iter_mut().zip(words) {
-            *lane = ((nonzero << k) >> 31) as i16 | ((negative << k).cast_signed() >> 31) as i16;
+        for (k, group) in lanes.chunks_exact_mut(8 * N).enumerate() {
+            let words = planes[0]
+                .as_flattened()
+                .iter()
+                .zip(planes[1].as_flattened());
+            for (lane, (nonzero, negative)) in group.iter_mut().zip(words) {
+                *lane =
+                    ((nonzero << k) >> 31) as i16 | ((negative << k).cast_signed() >> 31) as i16;
+            }
         }
-    }
+    })
 }

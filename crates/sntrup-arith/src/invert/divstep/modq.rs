@@ -5,6 +5,7 @@
 //! coefficients of `f` and `g`, and applies its matrix point by point.
 
 use super::jump::{self, Column, Control, jump};
+use super::reverse::reverse;
 use crate::multiply::field::Field;
 use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
 use crate::multiply::pointwise::{TimesX, matrix_product};
@@ -21,6 +22,8 @@ pub(crate) struct Jumps {
     interpolation: Interpolation,
     /// The value of `x^−STEPS` at each point.
     division: PerPoint,
+    /// The cosets in the first of the two groups.
+    first_group: usize,
 }
 
 impl Jumps {
@@ -30,6 +33,7 @@ impl Jumps {
             entry: Evaluation::new(points, cosets_for(jump::STEPS)),
             interpolation: Interpolation::new(points, cosets_for(p + 1)),
             division: points.powers(-(jump::ROWS as i32)),
+            first_group: group_len(p) / 6,
         }
     }
 }
@@ -39,15 +43,18 @@ const fn points(p: usize) -> usize {
     6 * cosets_for(p + 1)
 }
 
-/// A jump's matrix is evaluated and applied at this many points at a time, to keep its windows small.
-const GROUP: usize = 4 * 6;
+/// A jump's matrix is evaluated and applied at this many points at a time, to keep its windows
+/// small: half of them, in whole pairs of cosets.
+const fn group_len(p: usize) -> usize {
+    (points(p) >> 1).next_multiple_of(12)
+}
+
 const COLUMN_ROWS: usize = 2 * (1 + jump::ROWS);
 
 /// The scratch rows that [`invert`] needs: four spectra, three columns, and four windows of a group.
 /// A polynomial takes turns with the windows.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    assert!(points(p) <= 4 * 2 * GROUP);
-    4 * points(p) + 3 * COLUMN_ROWS + 4 * 2 * GROUP
+    4 * points(p) + 3 * COLUMN_ROWS + 4 * 2 * group_len(p)
 }
 
 entry!(invert_on = invert(
@@ -78,7 +85,7 @@ pub(crate) fn invert<S: Lanes>(
     evaluate::spectrum(s, plan, &poly[..1], r);
     poly.as_flattened_mut()[p - 1..=p].fill((-1).into());
     evaluate::spectrum(s, plan, &poly[..input.len()], f);
-    reverse(s, &input.as_flattened()[..p], poly);
+    reverse(s, &input.as_flattened()[..p], poly.as_flattened_mut());
     poly.as_flattened_mut()[p] = 0.into();
     evaluate::spectrum(s, plan, &poly[..input.len()], g);
 
@@ -97,27 +104,23 @@ pub(crate) fn invert<S: Lanes>(
             settle(s, plan, poly, &mut low[1..]);
         }
         jump(s, plan, &mut control, low, steps, matrix);
-        apply(s, (plan, tables), matrix, spare, [f, g, v, r]);
+        if remaining > 0 {
+            apply(s, (plan, tables), matrix, spare, [f, g, v, r]);
+        } else {
+            apply_to_v(s, (plan, tables), matrix, spare, [v, r]);
+        }
     }
 
     let poly = &mut spare[..n];
     interpolate::from_spectrum(s, plan, &tables.interpolation, v, poly, usize::MAX);
     divide(s, plan, poly, &control.f0);
-    reverse(s, &poly.as_flattened()[1..=p], out);
+    reverse(s, &poly.as_flattened()[1..=p], out.as_flattened_mut());
 }
 
 /// Cuts `N` slices of `len` rows from the front of `rows`.
 fn split<T, const N: usize>(mut rows: &mut [T], len: usize) -> ([&mut [T]; N], &mut [T]) {
     let parts = core::array::from_fn(|_| rows.split_off_mut(..len).unwrap_or_default());
     (parts, rows)
-}
-
-fn reverse<S: Lanes>(s: S, lanes: &[S::Lane], out: &mut [Row<S::Lane>]) {
-    pass!(s, {
-        for (out, lane) in out.as_flattened_mut().iter_mut().zip(lanes.iter().rev()) {
-            *out = *lane;
-        }
-    });
 }
 
 fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::Lane>]) {
@@ -130,7 +133,7 @@ fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::
 }
 
 /// Multiplies the columns `(f, g)` and `(v, r)` by a jump's matrix over 2¹⁶, and divides the first
-/// by `x^STEPS`. A shorter last jump spoils `f` and `g`, which are not needed after it.
+/// by `x^STEPS`.
 fn apply<S: Lanes>(
     s: S,
     (plan, tables): (&Plan, &Jumps),
@@ -138,9 +141,8 @@ fn apply<S: Lanes>(
     scratch: &mut [Row<S::Lane>],
     [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
 ) {
-    let (mut done, mut first_coset) = (0, 0);
-    while done < f.len() {
-        let group = done..f.len().min(done + GROUP);
+    let middle = 6 * tables.first_group;
+    for (group, first_coset) in [(0..middle, 0), (middle..f.len(), tables.first_group)] {
         let (mut windows, _) = split::<_, 4>(scratch, 2 * group.len());
         for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
             evaluate::window(s, plan, &tables.entry, first_coset, &entry[1..], window);
@@ -148,7 +150,6 @@ fn apply<S: Lanes>(
         let divisions = &tables.division.as_flattened()[group.clone()];
         let spectra = [&mut *f, g, v, r].map(|spectrum| &mut spectrum[group.clone()]);
         apply_at_points(s, plan, windows.map(|window| &*window), divisions, spectra);
-        (done, first_coset) = (group.end, first_coset + const { GROUP / 6 });
     }
 }
 
@@ -178,6 +179,28 @@ fn apply_at_points<S: Lanes>(
             for (row, value) in [f, g, v, r].into_iter().zip(values) {
                 s.store(row, s.swap_pairs(value));
             }
+        }
+    });
+}
+
+/// [`apply`] for the last jump, after which only `v` is needed. All is settled.
+fn apply_to_v<S: Lanes>(
+    s: S,
+    (plan, tables): (&Plan, &Jumps),
+    [[a, _], [b, _]]: &[Column<S::Lane>; 2],
+    scratch: &mut [Row<S::Lane>],
+    [v, r]: [&mut [Row<S::Lane>]; 2],
+) {
+    let (mut windows, _) = split::<_, 2>(scratch, 2 * v.len());
+    for (entry, window) in [a, b].into_iter().zip(&mut windows) {
+        evaluate::window(s, plan, &tables.entry, 0, &entry[1..], window);
+    }
+    let [a, b] = windows.map(|window| window.as_chunks::<2>().0);
+    pass!(s, {
+        let field = Field::new(s, plan);
+        for (i, (v, r)) in v.iter_mut().zip(r).enumerate() {
+            let [[sum]] = matrix_product(field, [[&a[i], &b[i]]], [[v], [r]], TimesX::FirstRow);
+            s.store(v, s.swap_pairs(s.reduce(sum, field.m)));
         }
     });
 }

@@ -5,7 +5,7 @@
 
 use super::rotation::{Roots, join_node, split_node, times_power_of_x};
 use crate::ring::modulus::Modulus;
-use crate::simd::{Factor, Modulo, Row, Shuffle, pass};
+use crate::simd::{Factor, Modulo, Row, Shuffle, pass, step};
 
 /// Products come out multiplied by two to this power: 16 from the transform, and 2⁻¹⁶ from
 /// Montgomery's reduction.
@@ -70,8 +70,8 @@ fn evaluate<S: Shuffle>(
         // Unrolling makes the rotations constant.
         let m = Modulo::new(s, modulus);
         let (cyclic, negacyclic) = values.split_at_mut(8);
-        unroll!(I in 0, 7 => split_node(s, cyclic, Roots::Cyclic, I + 1, m));
-        unroll!(I in 0, 7 => split_node(s, negacyclic, Roots::Negacyclic, I + 1, m));
+        unroll!(I in 0, 7 => step!(s, split_node(s, cyclic, Roots::Cyclic, I + 1, m)));
+        unroll!(I in 0, 7 => step!(s, split_node(s, negacyclic, Roots::Negacyclic, I + 1, m)));
     });
 }
 
@@ -84,7 +84,7 @@ fn interpolate<S: Shuffle>(
 ) {
     pass!(s, {
         let m = Modulo::new(s, modulus);
-        unroll!(I in 0, 15 => join_node(s, values, Roots::Cyclic, 15 - I, m));
+        unroll!(I in 0, 15 => step!(s, join_node(s, values, Roots::Cyclic, 15 - I, m)));
 
         // x⁸ = z, which adds two terms of 2h.
         let (lower, upper) = values.split_at_mut(8);
@@ -136,11 +136,12 @@ fn mul_values<S: Shuffle>(
 #[inline(always)]
 fn mul_8<S: Shuffle>(s: S, a: [S::Vector; 8], b: [S::Vector; 8], m: Modulo<S>) -> [S::Vector; 8] {
     s.bound([a, b].as_flattened(), m, h);
-    let ([a_even, a_odd, a_sum], [b_even, b_odd, b_sum]) = (split(s, a), split(s, b));
-    let even = mul_4(s, a_even, b_even, m);
-    let odd = mul_4(s, a_odd, b_odd, m);
-    let both = mul_4(s, a_sum, reduce_all(s, b_sum, m), m);
-    reduce_all(s, combine(s, even, odd, both), m)
+    let [a_even, a_odd, a_sum] = &step!(s, split(s, a));
+    let [b_even, b_odd, b_sum] = &step!(s, split(s, b));
+    let even = step!(s, mul_4(s, *a_even, *b_even, m));
+    let odd = step!(s, mul_4(s, *a_odd, *b_odd, m));
+    let both = step!(s, mul_4(s, *a_sum, reduce_all(s, *b_sum, m), m));
+    step!(s, reduce_all(s, combine(s, even, odd, both), m))
 }
 
 /// Multiplies modulo `z⁴ + 1`, from `2h` and `h` to centred. The terms add up to `7.5h`.

@@ -27,8 +27,10 @@ mod words;
 
 use core::arch::asm;
 use core::arch::x86_64::{__m256i, _mm256_loadu_si256, _mm256_storeu_si256};
+use core::hint::black_box;
+use core::mem::MaybeUninit;
 
-use super::Token;
+use super::{Aligned, Token};
 
 cpufeatures::new!(cpuid, "avx2");
 
@@ -76,6 +78,9 @@ impl Token for Avx2 {
         #[inline(never)]
         #[target_feature(enable = "avx2")]
         fn with_avx2<T>(body: impl FnOnce() -> T) -> T {
+            // An aligned local aligns the frame. Otherwise half the spills may straddle cache lines,
+            // which makes some kernels half as fast, by the luck of the caller's depth.
+            black_box(&MaybeUninit::<Aligned<u8>>::uninit());
             body()
         }
         // SAFETY: `self` exists only if the CPU and the OS support AVX2.

@@ -46,6 +46,11 @@ impl Token for Portable {
     fn outline<T>(self, body: impl FnOnce() -> T) -> T {
         body()
     }
+
+    #[inline(never)]
+    fn step<T>(self, body: impl FnOnce() -> T) -> T {
+        body()
+    }
 }
 
 /// Hides a mask from the optimiser, which could otherwise turn its use into a branch.
