@@ -1,6 +1,6 @@
 //! Stack depth, found by painting a fibre's stack and seeing how much paint a call disturbs.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 
@@ -32,7 +32,7 @@ pub fn report() -> io::Result<()> {
         SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
     ];
     let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
-    for case in sntrup_stack::cases(groups, &build_provider()?) {
+    for case in sntrup_stack::cases(groups, &build_libraries()?) {
         let probe = &mut Probe::new(1024)?;
         (case.run)(probe);
         println!(
@@ -53,20 +53,20 @@ pub fn report() -> io::Result<()> {
         .collect()
 }
 
-/// Builds the provider's module beside this benchmark, and returns its path.
-fn build_provider() -> io::Result<std::path::PathBuf> {
+/// Builds the provider and the C library beside this benchmark, and returns their directory.
+fn build_libraries() -> io::Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args([
         "build",
         "--quiet",
         "--release",
-        "--package",
-        "sntrup-openssl",
+        "-p=sntrup-openssl",
+        "-p=sntrup-ffi",
     ]);
     if !cargo.status()?.success() {
-        return Err(io::Error::other("the provider did not build"));
+        return Err(io::Error::other("the libraries did not build"));
     }
-    Ok(env::current_exe()?.with_file_name(format!("{DLL_PREFIX}sntrup_openssl{DLL_SUFFIX}")))
+    Ok(env::current_exe()?.with_file_name(""))
 }
 
 const OPERATIONS: [&str; 8] = [

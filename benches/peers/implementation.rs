@@ -35,6 +35,14 @@ pub trait Implementation: Copy + 'static {
     /// Returns a ciphertext and its shared key.
     fn encapsulate(self, key: &Self::PublicKey, rng: &mut Generator) -> (Vec<u8>, SharedKey);
     fn decapsulate(self, key: &Self::SecretKey, ciphertext: &[u8]) -> SharedKey;
+
+    fn encapsulate_from_bytes(self, key: &[u8], rng: &mut Generator) -> (Vec<u8>, SharedKey) {
+        self.encapsulate(&self.parse_public(key), rng)
+    }
+
+    fn decapsulate_from_bytes(self, key: &[u8], ciphertext: &[u8]) -> SharedKey {
+        self.decapsulate(&self.parse_secret(key), ciphertext)
+    }
 }
 
 pub type SharedKey = [u8; 32];
@@ -98,14 +106,14 @@ impl<I: Implementation> Contender for I {
             Operation::KeyInBatch => Work::new(I::BATCH, move || this.generate_batch(&mut rng)),
             Operation::KeyAlone => Work::new(1, move || this.generate(&mut rng)),
             Operation::EncapsulateFromBytes => Work::new(1, move || {
-                this.encapsulate(&this.parse_public(black_box(&pk)), &mut rng)
+                this.encapsulate_from_bytes(black_box(&pk), &mut rng)
             }),
             Operation::EncapsulateParsed => Work::new(1, move || {
                 this.encapsulate(black_box(&public_key), &mut rng)
             }),
-            Operation::DecapsulateFromBytes => Work::new(1, move || {
-                this.decapsulate(&this.parse_secret(black_box(&sk)), &ct)
-            }),
+            Operation::DecapsulateFromBytes => {
+                Work::new(1, move || this.decapsulate_from_bytes(black_box(&sk), &ct))
+            }
             Operation::DecapsulateParsed => Work::new(1, move || {
                 this.decapsulate(I::secret_key(black_box(&pair)), &ct)
             }),
@@ -124,7 +132,7 @@ pub fn assert_interoperable(a: impl Implementation, b: impl Implementation) {
 fn exchange_batch<C: Implementation, S: Implementation>(client: C, server: S, rng: &mut Generator) {
     for pair in &client.generate_batch(rng) {
         let share = black_box(C::export_public(pair));
-        let (ciphertext, sent) = server.encapsulate(&server.parse_public(&share), rng);
+        let (ciphertext, sent) = server.encapsulate_from_bytes(&share, rng);
         let received = client.decapsulate(C::secret_key(pair), &ciphertext);
         assert_eq!(received, sent, "{} and {} disagree", C::NAME, S::NAME);
     }

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use sntrup_arith::internal::Toom;
 use sntrup_batch::internal::generate_on;
+use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
 
@@ -61,6 +62,17 @@ impl<P: ParameterSet> Implementation for Ours<P> {
 
     fn decapsulate(self, key: &Self::SecretKey, ciphertext: &[u8]) -> SharedKey {
         *key.decapsulate_secret_on(self.0, ciphertext)
+            .unwrap()
+            .as_bytes()
+    }
+
+    fn encapsulate_from_bytes(self, key: &[u8], rng: &mut Generator) -> (Vec<u8>, SharedKey) {
+        let (ciphertext, secret) = encapsulate_on::<P, Toom>(self.0, key, rng.for_call()).unwrap();
+        (ciphertext.to_vec(), *secret.as_bytes())
+    }
+
+    fn decapsulate_from_bytes(self, key: &[u8], ciphertext: &[u8]) -> SharedKey {
+        *decapsulate_on::<P, Toom>(self.0, key, ciphertext)
             .unwrap()
             .as_bytes()
     }

@@ -62,8 +62,7 @@ fn generate<P: ParameterSet>() {
 fn encapsulate<P: ParameterSet>() {
     let mut encoded = Key::<EncapsulationKey<P>>::default();
     read(&mut encoded);
-    let ek = EncapsulationKey::<P>::from_bytes(&encoded);
-    let sent = ek.as_ref().unwrap().encapsulate_secret(&mut Replay);
+    let sent = sntrup_kem::encapsulate::<P>(&encoded, &mut Replay);
     let (ciphertext, secret) = sent.as_ref().unwrap();
     write(ciphertext);
     write(secret.as_bytes());
@@ -75,8 +74,7 @@ fn decapsulate<P: ParameterSet>() {
     let mut ciphertext = Ciphertext::<P>::default();
     read(&mut encoded);
     read(&mut ciphertext);
-    let dk = DecapsulationKey::<P>::from_bytes(&encoded);
-    let secret = dk.as_ref().unwrap().decapsulate_secret(&ciphertext);
+    let secret = sntrup_kem::decapsulate::<P>(&encoded, &ciphertext);
     write(secret.unwrap().as_bytes());
 }
 

@@ -1,5 +1,6 @@
 //! Calls whose use of the stack is documented, for a check and a benchmark to run on fibres.
 
+mod c_library;
 mod probe;
 mod provider;
 
@@ -11,7 +12,10 @@ use sntrup_kem::kem::{Decapsulate, Encapsulate, Kem, KeyExport};
 use sntrup_kem::{DecapsulationKey, ParameterSet, SystemRng};
 use sntrup_kem::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 
+use self::c_library::{CLibrary, Function};
 pub use self::probe::Probe;
+
+const DEGREES: &[u16] = &[653, 761, 857, 953, 1013, 1277];
 
 /// Some calls, and the stack that each may use with its result.
 #[expect(missing_debug_implementations, reason = "holds a closure")]
@@ -31,13 +35,22 @@ impl Case {
     }
 }
 
-/// Every case, with these rustls groups and the provider's module at this path.
+/// Every case, with these rustls groups and the provider and the C library in this directory.
 ///
 /// # Panics
 ///
-/// If the module does not load. The cases panic if a call fails.
-pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, module: &Path) -> Vec<Case> {
-    let module = provider::Module::load(module);
+/// If either does not load. The cases panic if a call fails.
+pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Vec<Case> {
+    let path = |name| directory.join(libloading::library_filename(name));
+    let module = provider::Module::load(&path("sntrup_openssl"));
+    let c_case = |name, limit, degrees: &'static [u16], probed: &'static [Function]| {
+        let library = CLibrary::load(&path("sntrup_ffi"));
+        Case::new(name, limit, move |probe| {
+            degrees
+                .iter()
+                .for_each(|&p| library.exchange(p, probe, probed));
+        })
+    };
     let key = DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng).unwrap();
     let (pk, sk) = (key.encapsulation_key().to_bytes(), key.to_bytes());
     let (ct, _) = key.encapsulation_key().encapsulate();
@@ -74,6 +87,20 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, module: &Path) -> Vec<C
         Case::new("the README's example, sntrup1277", 128, |probe| {
             probe.measure(readme_example)
         }),
+        c_case(
+            "C: key generation, every set",
+            16,
+            DEGREES,
+            &[Function::Keypair],
+        ),
+        c_case("C: enc, sntrup761", 24, &[761], &[Function::Enc]),
+        c_case("C: dec, sntrup761", 28, &[761], &[Function::Dec]),
+        c_case(
+            "C: enc and dec, every set",
+            48,
+            DEGREES,
+            &[Function::Enc, Function::Dec],
+        ),
     ]
 }
 

@@ -9,10 +9,10 @@ use sntrup_arith::internal::guarded;
 use sntrup_kem::Backend;
 use sntrup_stack::{Probe, cases, readme_example};
 
-const USAGE: &str = "usage: check-stack PROVIDER_MODULE [PERCENT_OF_LIMIT]";
+const USAGE: &str = "usage: check-stack LIBRARY_DIRECTORY [PERCENT_OF_LIMIT]";
 
 fn main() {
-    let module = env::args().nth(1).expect(USAGE);
+    let directory = env::args().nth(1).expect(USAGE);
     let percent = env::args().nth(2).map_or(100, |n| n.parse().expect(USAGE));
     let pure = [
         SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
@@ -20,7 +20,7 @@ fn main() {
     let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
 
     println!("{}", Backend::detect());
-    for case in cases(groups, module.as_ref()) {
+    for case in cases(groups, directory.as_ref()) {
         let probe = &mut Probe::new(case.limit * percent / 100).unwrap();
         (case.run)(probe);
         let used = probe.deepest as f64 / 1024.;

@@ -6,7 +6,8 @@ macro_rules! hybrids_and_providers {
         use rustls::crypto::$library::{default_provider, kx_group::X25519};
         use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 
-        use crate::{Group, pools};
+        use crate::group::Group;
+        use crate::pools;
 
         /// X25519 with sntrup761, at code point 0xFE71. This is the group to choose.
         pub static X25519_SNTRUP761: &dyn SupportedKxGroup =

@@ -28,6 +28,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Kem(error) => error.fmt(f),
+            Self::TooManyKeys { requested: 1 } => f.write_str("cannot hold 1 key"),
             Self::TooManyKeys { requested } => write!(f, "cannot hold {requested} keys"),
             Self::NoThread => f.write_str("could not start the refill thread"),
         }

@@ -15,8 +15,10 @@
  *
  * Buffers need no alignment, and outputs need not be initialised. An output may overlap an input,
  * but not another output. The library keeps no keys or generator between calls, so it is safe in
- * threads and after fork. A call needs up to 128 KiB of stack. It wipes its own copies of secrets,
- * and sk and key are yours to wipe.
+ * threads and after fork. It wipes its own copies of secrets, and sk and key are yours to wipe.
+ *
+ * Key generation needs the heap and 16 KiB of stack. enc and dec need no heap: for sntrup761 they
+ * need 24 and 28 KiB of stack, and for any set 48 KiB.
  */
 
 #ifndef SNTRUP_H

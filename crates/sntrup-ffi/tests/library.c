@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <limits.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sntrup.h>
 #include <stdio.h>
@@ -53,7 +54,7 @@ enum {
     KEY_LEN = 32,
     LONGEST = crypto_kem_sntrup1277_SECRETKEYBYTES,
     MANY = 130, /* Two whole chunks, and part of a third. */
-    STACK = 128 << 10,
+    STACK = 128 << 10, /* The least that glibc gives a thread on some systems. */
     PAINT = 0xA5,
 };
 
@@ -89,6 +90,14 @@ ssize_t getrandom(void *buffer, size_t len, unsigned flags) {
     ssize_t result = syscall(SYS_getrandom, buffer, len, flags);
     if (seed_copy && len == KEY_LEN) memcpy(seed_copy, buffer, len);
     return result;
+}
+
+/* Likewise. Only keys and workspaces are aligned enough to come here. */
+static int grants_left = INT_MAX;
+
+int posix_memalign(void **block, size_t alignment, size_t size) {
+    if (grants_left != INT_MAX && grants_left-- <= 0) return ENOMEM;
+    return (*block = memalign(alignment, size)) ? 0 : ENOMEM;
 }
 
 static void exchange(const byte *public_key, const byte *secret_key) {
@@ -217,6 +226,18 @@ static void test_no_memory(void) {
     CHECK(setrlimit(RLIMIT_DATA, &usual) == 0);
 }
 
+/* Key generation allocates its keys and then a workspace. The other calls need no heap. */
+static void test_refused_allocations(void) {
+    for (int grants = 0; grants < 2; grants++) {
+        grants_left = grants;
+        FAILS(keypair(pk, sk), MEMORY, sk, set->sk_len);
+    }
+    grants_left = 2;
+    CHECK(set->keypair(pk, sk) == 0);
+    exchange(pk, sk);
+    grants_left = INT_MAX;
+}
+
 static void test_fork(void) {
     struct { byte pk[LONGEST], key[KEY_LEN]; } *child =
         mmap(NULL, sizeof *child, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -299,6 +320,7 @@ int main(int argc, char **argv) {
         test_overlaps();
         test_damaged_keys();
         test_failing_generator();
+        test_refused_allocations();
         test_fork();
         test_stack();
     }

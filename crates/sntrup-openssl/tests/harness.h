@@ -13,7 +13,7 @@
 #include "check.h"
 
 void test_keys(void), test_vectors(void), test_errors(void), test_dispatch(void);
-void test_settings(void), test_tls(void), test_wiping(void);
+void test_settings(void), test_tls(void), test_wiping(void), test_memory(void);
 void test_unloading(void), test_threads(void), test_fork(void), test_exit(void);
 
 /* How often a loop repeats. Runs under Valgrind make it small. */

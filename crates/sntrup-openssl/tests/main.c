@@ -13,7 +13,7 @@ static const struct {
     {"keys", test_keys},         {"vectors", test_vectors},     {"errors", test_errors},
     {"dispatch", test_dispatch}, {"settings", test_settings},   {"tls", test_tls},
     {"wiping", test_wiping},     {"unloading", test_unloading}, {"threads", test_threads},
-    {"fork", test_fork},         {"exit", test_exit},
+    {"fork", test_fork},         {"exit", test_exit},           {"memory", test_memory},
 };
 
 int main(int argc, char **argv) {

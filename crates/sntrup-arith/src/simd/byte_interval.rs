@@ -2,7 +2,9 @@
 
 use core::array::from_fn;
 
-use super::{ByteRow, Bytes, Range, Token};
+use super::bytes::{ByteRow, Bytes};
+use super::interval::Range;
+use super::token::Token;
 
 /// The back end.
 #[derive(Clone, Copy, Debug)]

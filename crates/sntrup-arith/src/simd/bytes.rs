@@ -1,6 +1,6 @@
 //! Thirty-two unsigned bytes, for polynomials over Z/3 with one coefficient in each.
 
-use super::Token;
+use super::token::Token;
 
 /// Thirty-two bytes in memory.
 pub(crate) type ByteRow<B = u8> = [B; 32];

@@ -4,7 +4,9 @@
 
 use core::array::from_fn;
 
-use super::{Factor, Lanes, Modulo, Portable, Row, Token};
+use super::lanes::{Factor, Lanes, Modulo};
+use super::portable::Portable;
+use super::token::{Row, Token};
 
 /// Every integer from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

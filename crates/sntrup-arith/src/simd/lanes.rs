@@ -1,6 +1,6 @@
 //! Sixteen signed lanes of 16 bits, and arithmetic modulo an odd prime on them.
 
-use super::{Row, Token};
+use super::token::{Row, Token};
 use crate::ring::modulus::{Modulus, Twiddle};
 
 /// A vector of sixteen 16-bit lanes.

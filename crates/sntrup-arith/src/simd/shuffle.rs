@@ -1,6 +1,6 @@
 //! Moving 16-bit lanes between vectors.
 
-use super::Lanes;
+use super::lanes::Lanes;
 
 /// Permutations of the lanes of several vectors.
 pub(crate) trait Shuffle: Lanes {

@@ -1,6 +1,6 @@
 //! Operands for the instructions that look bytes up in a register.
 
-use super::ByteRow;
+use super::bytes::ByteRow;
 
 /// The residue modulo 3 of each nibble, once for each half.
 pub(super) const NIBBLES_MOD_3: ByteRow = {

@@ -2,7 +2,7 @@
 //!
 //! Nothing here can overflow: sums wrap, as SHA-512 wants.
 
-use super::Token;
+use super::token::Token;
 
 /// A vector of eight unsigned 32-bit words.
 pub(crate) trait Words: Token {

@@ -30,7 +30,7 @@ use core::arch::x86_64::{__m256i, _mm256_loadu_si256, _mm256_storeu_si256};
 use core::hint::black_box;
 use core::mem::MaybeUninit;
 
-use super::{Aligned, Token};
+use super::token::{Aligned, Token};
 
 cpufeatures::new!(cpuid, "avx2");
 

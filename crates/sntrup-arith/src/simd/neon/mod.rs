@@ -45,7 +45,7 @@ use core::arch::aarch64::{int16x8_t, uint8x16_t, uint32x4_t, uint64x2_t};
 use core::arch::asm;
 use core::mem::transmute_copy;
 
-use super::Token;
+use super::token::Token;
 
 /// NEON is part of the target, so it needs no detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -35,7 +35,7 @@ mod lanes;
 mod shuffle;
 mod words;
 
-use super::Token;
+use super::token::Token;
 
 /// The back end that needs nothing of the CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,14 +3,21 @@
 //! ```text
 //! cargo bench --bench paper               # everything, in about three minutes
 //! cargo bench --bench paper -- sntrup761  # the names that match
+//! cargo bench --bench paper -- batch      # the paper's whole system beside the default one
 //! ```
+
+#[path = "../measure/mod.rs"]
+#[expect(dead_code, reason = "nothing here has a target")]
+mod measure;
+
+mod systems;
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use chacha20::ChaCha12Rng;
 use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode, Throughput};
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
 use rand_core::{Rng, SeedableRng};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
@@ -38,7 +45,7 @@ fn tables<R: Ring, P: ParameterSet>(criterion: &mut Criterion) {
     small_ring::<R>(Table::new(criterion, P::NAME, "r3"), rng);
     big_ring::<R>(Table::new(criterion, P::NAME, "rq"), rng);
     kem::<P>(Table::new(criterion, P::NAME, "kem"), rng);
-    batches::<P>(Table::new(criterion, P::NAME, "batch"), rng);
+    systems::compare::<P>();
 }
 
 fn small_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
@@ -72,16 +79,6 @@ fn kem<P: ParameterSet>(mut table: Table, rng: &mut ChaCha12Rng) {
     table.row("decapsulate", |backend| {
         dk.decapsulate_secret_on(backend, &ct).unwrap()
     });
-}
-
-/// The time is that of a whole batch on the fastest back end, and the throughput is in keys.
-fn batches<P: ParameterSet>(Table(mut group): Table, rng: &mut ChaCha12Rng) {
-    for n in [1, 2, 4, 8, 16, 32, 64, 128] {
-        group.throughput(Throughput::Elements(n as u64));
-        group.bench_function(BenchmarkId::from_parameter(n), |bencher| {
-            bencher.iter(|| sntrup_batch::generate::<P>(n, rng).unwrap());
-        });
-    }
 }
 
 struct Table<'a>(BenchmarkGroup<'a, WallTime>);
