@@ -4,7 +4,7 @@
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::internal::{Arithmetic, Operand, Zeroed};
+use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_fuzz::{Polynomial, Set, Small, observe, oracle, with_set};
 use sntrup_kem::ParameterSet;
@@ -73,7 +73,7 @@ fn multiply_by_small<R: Ring>(a: &Rq<R>, b: &R3<R>) {
             "NTT on {backend}"
         );
 
-        let (mut scratch, mut saved) = (R::ProductRows::ZERO, Operand::ZERO);
+        let (mut scratch, mut saved) = (zeros::<R::ProductRows>(), zeros());
         let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         ring.load(a).save(&mut saved);
 

@@ -4,8 +4,8 @@
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::{Backend, Ring};
 use sntrup_arith::internal::Toom;
+use sntrup_arith::{Backend, Ring};
 use sntrup_batch::internal::generate_on;
 use sntrup_fuzz::{Script, Set, noise, observe, with_set};
 use sntrup_kem::kem::KeyExport;

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::internal::{Arithmetic, Zeroed};
+use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq};
 use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, observe, specification, with_set};
 use sntrup_kem::kem::KeyExport;
@@ -74,7 +74,7 @@ fn encode<R: Ring>(radix: Radix, coefficients: &[i16]) {
 
     let element = Rq::<R>::from_coefficients(coefficients).unwrap();
     for backend in Backend::available() {
-        let (mut scratch, mut encoded) = (R::LightRows::ZERO, vec![0xff; expected.len()]);
+        let (mut scratch, mut encoded) = (zeros::<R::LightRows>(), vec![0xff; expected.len()]);
         let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         match radix {
             Radix::Exact => ring.encode(&element, &mut encoded),
@@ -91,7 +91,7 @@ fn decode<R: Ring>(radix: Radix, encoded: &[u8]) {
     let expected: Vec<_> = digits.iter().map(coefficient).collect();
 
     for backend in Backend::available() {
-        let (mut scratch, mut element) = (R::LightRows::ZERO, Rq::zero());
+        let (mut scratch, mut element) = (zeros::<R::LightRows>(), Rq::zero());
         let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         match radix {
             Radix::Exact => ring.decode(encoded, &mut element),
@@ -107,7 +107,7 @@ fn sample<R: Ring>(random: &[u8], weight: usize) {
     let draw = |out: &mut [u8]| (&mut &*random).read_exact(out);
     for backend in Backend::available() {
         let (mut element, mut packed) = (R3::<R>::zero(), vec![0xff; R::P.div_ceil(4)]);
-        let mut scratch = R::ProductRows::ZERO;
+        let mut scratch = zeros::<R::ProductRows>();
         let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         ring.sample_small(draw, &mut element).unwrap();
         assert_eq!(observe(element.coefficients()), small, "{backend}");

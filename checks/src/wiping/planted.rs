@@ -1,7 +1,7 @@
 //! Leftovers on purpose, which the check must find.
 
 use sntrup_arith::Ring761;
-use sntrup_arith::internal::{Arithmetic, Layout, Operand, Zeroed, guarded};
+use sntrup_arith::internal::{Arithmetic, Layout, guarded, zeros};
 use sntrup_kem::Sntrup761;
 use sntrup_kem::kem::Decapsulate;
 
@@ -15,7 +15,7 @@ pub const FAULTS: [(&str, Operation<Sntrup761>); 17] = [
         keep!(i.encoded.to_vec())
     }),
     ("a transformed polynomial", |b, i| {
-        let (mut scratch, mut operand) = (<Ring761 as Layout>::LightRows::ZERO, Operand::ZERO);
+        let (mut scratch, mut operand) = (zeros::<<Ring761 as Layout>::LightRows>(), zeros());
         keep!(guarded(
             || _ = Arithmetic::<Ring761>::new(b, &mut scratch).prepare(&i.small, &mut operand)
         ));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::{ptr, slice};
 
-use sntrup_arith::internal::{Toom, Zeroed, on_stack};
+use sntrup_arith::internal::{Toom, on_stack, zeros};
 use sntrup_batch::Pool;
 use sntrup_batch::internal::{generate_on, on_heap};
 use sntrup_fibre::Fibre;
@@ -42,7 +42,7 @@ pub fn run() {
     let (inputs, fibre) = (&mut Inputs::<P>::new(1), &mut Fibre::new(STACK).unwrap());
     let mut places = [0..0, 0..0, 0..0];
     fibre.run(&mut || {
-        let (mut key, unwiped) = (DecapsulationKey::<P>::ZERO, inputs.encoded);
+        let (mut key, unwiped) = (zeros::<DecapsulationKey<P>>(), inputs.encoded);
         on_stack(|work: &mut Generation<P>| {
             work.run(backend, slice::from_mut(&mut key), &mut inputs.rng)
                 .unwrap();

@@ -10,7 +10,7 @@ pub use crate::secret::declassify::{Fact, declassify};
 pub use crate::secret::guard::guarded;
 pub use crate::secret::registers::clear_registers;
 pub use crate::secret::workspace::{Workspace, on_stack};
-pub use crate::secret::zeroed::{Zeroed, wipe};
+pub use crate::secret::zeroed::{Zeroed, wipe, zeros};
 pub use crate::sha512::sha512x4;
 pub use crate::simd::Row;
 pub use crate::zeroed;

@@ -1,4 +1,4 @@
-//! The pool asks nothing of the system that Miri lacks. `scripts/safety/miri` runs this there.
+//! A real key under Miri. `scripts/safety/miri --real-key` runs this there.
 
 use sntrup_batch::Pool;
 use sntrup_kem::Sntrup653;

@@ -14,18 +14,9 @@ pub type Row = [i16; 16];
 #[repr(align(64))]
 pub struct Rows<const N: usize>(pub [Row; N]);
 
-impl<const N: usize> Rows<N> {
-    #[inline(always)]
-    pub const fn zero() -> Self {
-        Self([[0; 16]; N])
-    }
-}
-
 #[expect(unsafe_code, reason = "wiping")]
 // SAFETY: any bytes are integers.
-unsafe impl<const N: usize> sntrup_arith::internal::Zeroed for Rows<N> {
-    const ZERO: Self = Self::zero();
-}
+unsafe impl<const N: usize> sntrup_arith::internal::Zeroed for Rows<N> {}
 
 /// The instructions of a back end. Arithmetic wraps modulo 2¹⁶.
 pub trait Simd: Copy {

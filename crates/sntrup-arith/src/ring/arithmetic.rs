@@ -5,6 +5,7 @@
 //! name of its own while the borrow checker sees that no two share a slot at once.
 
 use core::marker::PhantomData;
+use core::ops::Deref;
 
 use bytemuck::cast_slice_mut;
 
@@ -81,10 +82,10 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         out
     }
 
-    /// `1/poly` in R/3, if it exists.
+    /// Turns `poly` into its inverse in R/3, if there is one.
     #[must_use]
-    pub fn invert_mod_3<'o>(&mut self, poly: &R3<R>, out: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
-        Self::try_to_invert(self.backend, poly, self.scratch, out.rows_mut()).then_some(out)
+    pub fn invert_mod_3<'o>(&mut self, poly: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
+        Self::try_to_invert(self.backend, poly.rows_mut(), self.scratch).then_some(poly)
     }
 
     /// [`R3::is_invertible`].
@@ -94,14 +95,16 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
             Verdict::Invertible => true,
             Verdict::Divisible => false,
             Verdict::Undecided => {
-                let (unwanted, scratch) = self.scratch.split_at_mut(R::Coefficients::LEN);
-                Self::try_to_invert(self.backend, poly, scratch, unwanted)
+                let (copy, scratch) = self.scratch.split_at_mut(R::Coefficients::LEN);
+                copy.copy_from_slice(poly.rows());
+                Self::try_to_invert(self.backend, copy, scratch)
             }
         }
     }
 
-    fn try_to_invert(backend: Backend, poly: &R3<R>, scratch: &mut [Row], out: &mut [Row]) -> bool {
-        let delta = (R::TABLES.invert_mod_3)(backend, poly.coefficients(), scratch, out);
+    fn try_to_invert(backend: Backend, poly: &mut [Row], scratch: &mut [Row]) -> bool {
+        let coefficients = &mut poly.as_flattened_mut()[..R::P];
+        let delta = (R::TABLES.invert_mod_3)(backend, coefficients, scratch);
         !declassify(Fact::Invertibility, delta)
     }
 
@@ -111,9 +114,9 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         trits::weight_on(self.backend, small.rows())
     }
 
-    /// `3·small` in R/q.
-    pub fn triple<'o>(&self, small: &R3<R>, out: &'o mut Rq<R>) -> &'o Rq<R> {
-        trits::triple_on(self.backend, small.rows(), out.rows_mut());
+    /// `3·small` in R/q, for a small polynomial in either ring.
+    pub fn triple<'o>(&self, small: &impl Element<R>, out: &'o mut Rq<R>) -> &'o Rq<R> {
+        trits::triple_on(self.backend, small.storage().rows(), out.rows_mut());
         out
     }
 
@@ -226,6 +229,15 @@ impl<R: Ring, M: Multiplier<R>, E: Element<R>> Loaded<'_, R, M, E> {
     /// Makes an operand of the loaded polynomial.
     pub fn save(&self, out: &mut Operand<R>) {
         M::save(self.0.backend, self.0.scratch, out.0.rows_mut());
+    }
+}
+
+/// The steps that take `&self` use no scratch rows, so the polynomial stays loaded.
+impl<'a, R, M, E> Deref for Loaded<'a, R, M, E> {
+    type Target = Arithmetic<'a, R, M>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
     }
 }
 

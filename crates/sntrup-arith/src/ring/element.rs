@@ -7,7 +7,7 @@ use zeroize::{Zeroize, ZeroizeOnDrop};
 
 use super::tables::{Ring, Rows};
 use crate::secret::declassify::{Fact, declassify};
-use crate::secret::zeroed::{Zeroed, wipe};
+use crate::secret::zeroed::{wipe, zeros};
 use crate::simd::Row;
 
 /// An element of the field R/q = `(Z/q)[x]/(x^p − x − 1)`.
@@ -58,7 +58,7 @@ macro_rules! element {
         impl<R: Ring> $name<R> {
             /// The zero element.
             pub const fn zero() -> Self {
-                Self(Zeroed::ZERO)
+                Self(zeros())
             }
 
             /// The element with these centred coefficients, constant term first.

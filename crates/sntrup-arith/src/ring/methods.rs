@@ -41,8 +41,8 @@ impl<R: Ring> R3<R> {
     #[must_use]
     pub fn invert(&self, backend: Backend) -> Option<Self> {
         on_stack(|scratch: &mut R::LightRows| {
-            let mut inverse = Self::zero();
-            Arithmetic::<R>::new(backend, scratch).invert_mod_3(self, &mut inverse)?;
+            let mut inverse = self.clone();
+            Arithmetic::<R>::new(backend, scratch).invert_mod_3(&mut inverse)?;
             Some(inverse)
         })
     }

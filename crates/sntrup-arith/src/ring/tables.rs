@@ -66,7 +66,7 @@ pub struct Tables {
     pub(crate) short: SampleShort,
 }
 
-type InvertMod3 = fn(Backend, &[i16], &mut [Row], &mut [Row]) -> i16;
+type InvertMod3 = fn(Backend, &mut [i16], &mut [Row]) -> i16;
 type SampleShort = fn(Backend, &[u8], usize, &mut [Row], &mut [u8]);
 
 const fn rows(p: usize) -> usize {
@@ -74,7 +74,7 @@ const fn rows(p: usize) -> usize {
 }
 
 const fn light_rows(p: usize) -> usize {
-    // A test of invertibility may have to invert, and needs a place for the result.
+    // A test of invertibility may have to invert, and needs a copy to do it on.
     largest([radix::scratch_rows(p), rows(p) + mod3::scratch_rows(p)])
 }
 

@@ -10,7 +10,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::arithmetic::Arithmetic;
 use super::tables::{Layout, Rows};
-use crate::secret::zeroed::Zeroed;
+use crate::secret::zeroed::zeros;
 use crate::sha512::sha512x4;
 use crate::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277, Rq};
 
@@ -29,7 +29,7 @@ fn draw<T: Copy>(rng: &mut TestRng, len: usize, edges: &[T], any: impl Fn(u32) -
 }
 
 fn dirty<S: Rows>(rng: &mut TestRng) -> S {
-    let mut scratch = S::ZERO;
+    let mut scratch = zeros::<S>();
     rng.fill_bytes(bytemuck::cast_slice_mut(scratch.rows_mut()));
     scratch
 }
@@ -225,7 +225,7 @@ fn a_slice_of_the_wrong_length_panics() {
             _ = sha512x4(Backend::PORTABLE, 0, [&[0; 9], &[0; 9], &[0; 9], bytes])
         }),
     ];
-    let mut scratch = <Ring761 as Layout>::ProductRows::ZERO;
+    let mut scratch = zeros::<<Ring761 as Layout>::ProductRows>();
     let ring = &mut Arithmetic::new(Backend::detect(), &mut scratch);
     for (right, step) in steps {
         step(ring, &mut vec![0; right]);

@@ -4,7 +4,7 @@ use core::mem::ManuallyDrop;
 use core::ops::{Deref, DerefMut};
 
 use super::guard::guarded;
-use super::zeroed::{Zeroed, wipe};
+use super::zeroed::{Zeroed, wipe, zeros};
 
 /// The arrays `W` of an operation, wiped by their size on drop, also after a panic.
 ///
@@ -20,7 +20,7 @@ crate::zeroed!(Workspace<W: Zeroed> { 0 });
 /// Runs a whole operation: [`guarded`], with its workspace on the stack.
 #[inline(never)]
 pub fn on_stack<W: Zeroed, T>(body: impl FnOnce(&mut W) -> T) -> T {
-    let mut workspace = Workspace::<W>::ZERO;
+    let mut workspace = zeros::<Workspace<W>>();
     guarded(|| body(&mut workspace))
 }
 

@@ -20,9 +20,13 @@ use crate::simd::Aligned;
 /// # Safety
 ///
 /// All-zero bytes must be a valid value of the type.
-pub unsafe trait Zeroed: Sized {
-    /// That value.
-    const ZERO: Self;
+pub unsafe trait Zeroed: Sized {}
+
+/// The value whose bytes are all zero. A constant would carry those bytes in the program.
+#[inline(always)]
+pub const fn zeros<T: Zeroed>() -> T {
+    // SAFETY: that is what the trait promises.
+    unsafe { core::mem::zeroed() }
 }
 
 /// Zeroes every byte of `value`, padding included, in a way that the optimiser may not remove.
@@ -39,38 +43,30 @@ pub fn wipe<T: Zeroed>(value: &mut T) {
 macro_rules! zeroed {
     ($name:ident $(<$($parameter:ident: $bound:path),+>)? { $($field:tt),+ $(,)? }) => {
         #[allow(unsafe_code)]
-        // SAFETY: a struct is valid if its fields are, and `ZERO` shows that each is `Zeroed`.
+        // SAFETY: a struct is valid if its fields are, and the function below shows that each is.
         unsafe impl $(<$($parameter: $bound),+>)? $crate::internal::Zeroed
-            for $name $(<$($parameter),+>)?
-        {
-            const ZERO: Self = Self { $($field: $crate::internal::Zeroed::ZERO),+ };
-        }
+            for $name $(<$($parameter),+>)? {}
+
+        const _: () = {
+            #[allow(dead_code, clippy::init_numbered_fields)]
+            fn by_field $(<$($parameter: $bound),+>)? () -> $name $(<$($parameter),+>)? {
+                $name { $($field: $crate::internal::zeros()),+ }
+            }
+        };
     };
 }
 
-macro_rules! integers {
-    ($($integer:ty)*) => {$(
-        // SAFETY: any bytes are an integer.
-        unsafe impl Zeroed for $integer {
-            const ZERO: Self = 0;
-        }
-    )*};
-}
-
-integers!(u8 i16 u64);
 zeroed!(Aligned<T: Zeroed> { 0 });
 
+// SAFETY: any bytes are an integer.
+unsafe impl Zeroed for u8 {}
+// SAFETY: likewise.
+unsafe impl Zeroed for i16 {}
+// SAFETY: likewise.
+unsafe impl Zeroed for u64 {}
 // SAFETY: an array is valid if its elements are.
-unsafe impl<T: Zeroed, const N: usize> Zeroed for [T; N] {
-    const ZERO: Self = [T::ZERO; N];
-}
-
+unsafe impl<T: Zeroed, const N: usize> Zeroed for [T; N] {}
 // SAFETY: it has the same valid values as `T`.
-unsafe impl<T: Zeroed> Zeroed for ManuallyDrop<T> {
-    const ZERO: Self = Self::new(T::ZERO);
-}
-
+unsafe impl<T: Zeroed> Zeroed for ManuallyDrop<T> {}
 // SAFETY: any bytes are valid.
-unsafe impl<T> Zeroed for MaybeUninit<T> {
-    const ZERO: Self = Self::zeroed();
-}
+unsafe impl<T> Zeroed for MaybeUninit<T> {}

@@ -1,7 +1,7 @@
 //! Every multiplier gives the schoolbook product.
 
 use proptest::prelude::*;
-use sntrup_arith::internal::{Arithmetic, Operand, Zeroed};
+use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
 
 use crate::inputs::{check, extremes, polynomial};
@@ -29,7 +29,7 @@ fn in_rq<R: Ring>() {
 fn in_r3_as_in_the_kem<R: Ring>() {
     check_in_r3::<R>(|backend, a, b| {
         let (mut scratch, mut operand, mut product) =
-            (R::ProductRows::ZERO, Operand::ZERO, R3::zero());
+            (zeros::<R::ProductRows>(), zeros(), R3::zero());
         let mut ring = Arithmetic::<R>::new(backend, &mut scratch);
         let b = ring.prepare(b, &mut operand);
         ring.load(a).times(b, &mut product);

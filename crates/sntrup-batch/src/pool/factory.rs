@@ -63,7 +63,7 @@ mod tests {
             entropy: |_| Err(getrandom::Error::UNSUPPORTED),
             set: PhantomData,
         };
-        let outcome = factory.fill(&mut [DecapsulationKey::ZERO; 2]);
+        let outcome = factory.fill(&mut [sntrup_arith::internal::zeros()]);
         assert_eq!(outcome, Err(Error::Kem(sntrup_kem::Error::Generator)));
     }
 }

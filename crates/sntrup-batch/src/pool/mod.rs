@@ -21,7 +21,7 @@ use core::{fmt, slice};
 use std::boxed::Box;
 use std::sync;
 
-use sntrup_arith::internal::{Zeroed, guarded};
+use sntrup_arith::internal::{guarded, zeros};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 use triomphe::Arc;
 
@@ -90,7 +90,7 @@ impl<P: ParameterSet> Pool<P> {
     /// [`Error::TooManyKeys`] if there is no memory to make even one key. A later call tries again.
     pub fn take(&self) -> Result<DecapsulationKey<P>, Error> {
         guarded(|| {
-            let mut key = DecapsulationKey::ZERO;
+            let mut key = zeros();
             self.take_into(&mut key)?;
             Ok(key)
         })

@@ -12,7 +12,7 @@ use kem::{
 };
 use rand_core::{CryptoRng, TryCryptoRng};
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Zeroed, guarded, on_stack};
+use sntrup_arith::internal::{guarded, on_stack, zeros};
 
 use crate::error::{Error, Failure};
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
@@ -69,7 +69,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         rng: &mut R,
     ) -> Result<Self, Error> {
         on_stack(|work: &mut Generation<P>| {
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             work.run(backend, slice::from_mut(&mut key), rng)?;
             Ok(key)
         })
@@ -78,7 +78,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     #[doc(hidden)]
     pub fn from_bytes_on(backend: Backend, bytes: &[u8]) -> Result<Self, Error> {
         on_stack(|work: &mut Import<P>| {
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             work.secret_key(backend, bytes, &mut key)?;
             Ok(key)
         })
@@ -99,7 +99,7 @@ pub(crate) fn generate_pair<P: ParameterSet>(
     rng: &mut (impl CryptoRng + ?Sized),
 ) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
     on_stack(|work: &mut Generation<P>| {
-        let mut key = DecapsulationKey::ZERO;
+        let mut key = zeros();
         let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
         let Ok(()) = outcome.map_err(Failure::into_generator_error);
         let public = key.public.clone();
@@ -115,7 +115,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     /// instead.
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         on_stack(|work: &mut Generation<P>| {
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
             outcome.map_err(Failure::into_generator_error)?;
             Ok(key)
@@ -127,7 +127,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     /// As above.
     fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
         on_stack(|work: &mut Generation<P>| {
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
             let Ok(()) = outcome.map_err(Failure::into_generator_error);
             key
@@ -176,7 +176,7 @@ impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
 
     fn new_from_slice(bytes: &[u8]) -> Result<Self, InvalidKey> {
         on_stack(|work: &mut Import<P>| {
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             let outcome = work.secret_key(Backend::detect(), bytes, &mut key);
             outcome.map_err(|_| InvalidKey)?;
             Ok(key)

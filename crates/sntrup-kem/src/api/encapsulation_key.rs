@@ -8,7 +8,7 @@ use kem::{
 };
 use rand_core::{CryptoRng, TryCryptoRng};
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Zeroed, on_stack};
+use sntrup_arith::internal::{on_stack, zeros};
 
 use crate::error::Error;
 use crate::keys::{EncapsulationKey, ParameterSet};
@@ -49,7 +49,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
     #[doc(hidden)]
     pub fn from_bytes_on(backend: Backend, bytes: &[u8]) -> Result<Self, Error> {
         // Nothing here is secret, so nothing is wiped.
-        let (mut work, mut key) = (ManuallyDrop::new(Import::ZERO), Self::ZERO);
+        let (mut work, mut key) = (zeros::<ManuallyDrop<Import<P>>>(), zeros());
         work.public_key(backend, bytes, &mut key)?;
         Ok(key)
     }

@@ -6,7 +6,7 @@ use kem::Key;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Zeroed, on_stack, zeroed};
+use sntrup_arith::internal::{on_stack, zeroed, zeros};
 
 use crate::error::Item;
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
@@ -15,7 +15,7 @@ use crate::sizes::ByteArray;
 
 impl<P: ParameterSet> Serialize for EncapsulationKey<P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut digits = Zeroed::ZERO;
+        let mut digits = zeros();
         write(&self.encoded, &mut digits, serializer)
     }
 }
@@ -57,7 +57,7 @@ impl<'de, P: ParameterSet> Deserialize<'de> for DecapsulationKey<P> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         on_stack(|Reading::<P> { bytes, import }| {
             read::<P, D>(Item::DecapsulationKey, bytes.as_mut(), deserializer)?;
-            let mut key = Self::ZERO;
+            let mut key = zeros();
             let outcome = import.secret_key(Backend::detect(), bytes.as_ref(), &mut key);
             outcome.map_err(de::Error::custom)?;
             Ok(key)

@@ -32,7 +32,7 @@ pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::InversionScratch,
     /// A key's `g` and `3f`, which become the products `b`.
     products: Slots<P::Ring>,
-    spare: Slots<P::Ring>,
+    spare: Rq<P::Ring>,
 }
 
 zeroed!(Generation<P: ParameterSet, M: Multiplier<P::Ring>> { scratch, products, spare });
@@ -56,16 +56,16 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         };
 
         for key in &mut *others {
-            sample(ring, key, rng, products, &mut spare.r3)?;
+            sample(ring, key, rng, products, spare)?;
         }
         // The walks start from the key that is sampled last, whose polynomials are still at hand.
-        sample(ring, origin, rng, products, &mut spare.r3)?;
+        sample(ring, origin, rng, products, spare)?;
         let (g, three_f) = (&mut products.r3, &mut products.rq);
 
         // v = 1/g in R/3
-        find_every_v(ring, origin, others, g, &mut spare.r3).map_err(Failure::Other)?;
+        find_every_v(ring, origin, others, g).map_err(Failure::Other)?;
         // h = g/3f in R/q
-        find_every_h(ring, origin, others, three_f, &mut spare.rq);
+        find_every_h(ring, origin, others, three_f, spare);
         // H(4, pk) and H(3, ρ)
         hash_every_key(backend, keys);
 
@@ -73,7 +73,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         if !M::IS_DEFAULT {
             let ring = &mut Arithmetic::new(backend, &mut self.scratch);
             for key in keys {
-                prepare_operands(ring, spare, key);
+                prepare_operands(ring, products, key);
             }
         }
         Ok(())
@@ -86,7 +86,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     key: &mut DecapsulationKey<P>,
     rng: &mut R,
     out: &mut Slots<P::Ring>,
-    spare: &mut R3<P::Ring>,
+    spare: &mut Rq<P::Ring>,
 ) -> Result<(), Failure<R::Error>> {
     let mut draw = |random: &mut [u8]| rng.try_fill_bytes(random).map_err(Failure::Generator);
 
@@ -117,7 +117,6 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     origin: &mut DecapsulationKey<P>,
     others: &mut [DecapsulationKey<P>],
     b: &mut R3<P::Ring>,
-    spare: &mut R3<P::Ring>,
 ) -> Result<(), Error> {
     let set_v = |ring: &Arithmetic<_, M>, key: &mut DecapsulationKey<P>, v: &R3<_>| {
         ring.pack(v, key.packed_v.as_mut());
@@ -133,17 +132,18 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     }
 
     // Each g passed the test, so only a fault can make their product fail to invert.
-    let t = ring.invert_mod_3(b, spare).ok_or(Error::Fault)?;
-    let spare = b;
+    let t = ring.invert_mod_3(b).ok_or(Error::Fault)?;
 
     for key in others {
-        let (g, previous_b) = (&key.public.h, &key.v);
-        let mut loaded_t = ring.load(t);
+        // Once t is loaded, its slot is free until the next t.
+        let (mut loaded_t, slot) = (ring.load(t), &mut *t);
         // v = tᵢ·bᵢ₋₁
-        let v = loaded_t.times(previous_b, spare);
+        let previous_b = &key.v;
+        let v = loaded_t.times(previous_b, slot);
+        set_v(&loaded_t, key, v);
         // tᵢ₋₁ = tᵢ·g
-        loaded_t.times(g, t);
-        set_v(ring, key, v);
+        let g = &key.public.h;
+        loaded_t.times(g, slot);
     }
     // v = t₀
     set_v(ring, origin, t);

@@ -19,7 +19,7 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     16 * vectors(p)
 }
 
-entry!(invert_on = invert<N>(input: &[i16], scratch: &mut [Row], out: &mut [Row]) -> i16);
+entry!(invert_on = invert<N>(poly: &mut [i16], scratch: &mut [Row]) -> i16);
 
 /// 256 coefficients.
 #[derive(Clone, Copy)]
@@ -31,15 +31,10 @@ struct Trits<S: Words> {
 /// A polynomial in memory: both planes, each word at the index of its first coefficient.
 type Planes<const N: usize> = [[[u32; N]; 8]; 2];
 
-/// Writes the inverse of the `p` small coefficients of `input` to `out`, and returns zero.
-/// If there is no inverse, it returns something else, and `out` is small and meaningless.
-fn invert<S: Words, const N: usize>(
-    s: S,
-    input: &[i16],
-    scratch: &mut [Row],
-    out: &mut [Row],
-) -> i16 {
-    let p = input.len();
+/// Replaces the `p` small coefficients of `poly` with their inverse, and returns zero.
+/// If there is no inverse, it returns something else, and `poly` is small and meaningless.
+fn invert<S: Words, const N: usize>(s: S, poly: &mut [i16], scratch: &mut [Row]) -> i16 {
+    let p = poly.len();
     let lanes = scratch[..16 * N].as_flattened_mut();
 
     lanes.fill(0);
@@ -47,14 +42,14 @@ fn invert<S: Words, const N: usize>(
     let r = slice::<S, N>(s, lanes);
     lanes[p - 1..=p].fill(-1);
     let f = slice::<S, N>(s, lanes);
-    reverse(s, input, lanes);
+    reverse(s, poly, lanes);
     lanes[p] = 0;
     let g = slice::<S, N>(s, lanes);
 
     let (v, minus_delta) = run_steps(s, 2 * p - 1, [&f, &g, &r]);
     unslice(s, &v, lanes);
     // The last step's factor x is still to come, so the inverse starts at p − 1.
-    reverse(s, &lanes[..p], out.as_flattened_mut());
+    reverse(s, &lanes[..p], poly);
     minus_delta
 }
 

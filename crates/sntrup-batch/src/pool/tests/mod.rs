@@ -12,6 +12,8 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use super::factory::Factory;
+use super::options::PoolOptions;
+use super::process::Lineage;
 use super::store::Store;
 use crate::Error;
 
@@ -84,4 +86,18 @@ fn take(store: &Store<Counter>) -> Result<u64, Error> {
     let mut key = Number(0);
     store.take(&mut key)?;
     Ok(core::mem::take(&mut key.0))
+}
+
+/// `scripts/safety/miri` runs this there, where a real key would take too long.
+#[test]
+fn a_pool_needs_nothing_that_miri_lacks() {
+    let lineage = Lineage::<Counter>::new();
+    let store = &lineage.local(PoolOptions::new()).unwrap().store;
+    let mut key = crate::heap::zeroed_box::<Number>().unwrap();
+    store.take(&mut key).unwrap();
+    store.warm_up(2).unwrap();
+    assert_eq!(
+        [key.0, take(store).unwrap(), take(store).unwrap()],
+        [1, 3, 2]
+    );
 }
