@@ -24,7 +24,6 @@ const ROUNDS: usize = 301;
 /// Karatsuba without it.
 const PAPER_SPEED_UP: f64 = 2.23;
 
-const R3_DEFAULT: &str = "R/3: our default";
 const R3_KARATSUBA: &str = "R/3: the 5-way split and Karatsuba";
 const R3_TOOM: &str = "R/3: NTRU743's method";
 const RQ_DEFAULT: &str = "R/q: our default";
@@ -69,7 +68,7 @@ fn race(backend: Backend) {
     ratio(
         "NTRU743's method in R/3: time, of ours",
         R3_TOOM,
-        R3_DEFAULT,
+        R3_KARATSUBA,
     );
     if backend != Backend::PORTABLE {
         let as_in_paper = ratio(
@@ -90,7 +89,7 @@ fn race(backend: Backend) {
     }
 }
 
-fn ntru_prime(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 5] {
+fn ntru_prime(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 4] {
     let [a, b] = random::<{ Ring761::P }>(Ring761::Q, rng);
     let [f, g] = random::<{ Ring761::P }>(3, rng);
     let ab = &schoolbook::ntru_prime(&a, &b, Ring761::Q);
@@ -101,13 +100,11 @@ fn ntru_prime(backend: Backend, rng: &mut ChaCha12Rng) -> [Contender; 5] {
 
     let rq = checked(ab, Rq::coefficients, move || a.mul(backend, b));
     let ntt = checked(af, Rq::coefficients, move || ntt::mul(backend, a, f));
-    let r3 = checked(fg, R3::coefficients, move || f.mul(backend, g));
     let split = checked(fg, R3::coefficients, move || karatsuba::mul(backend, f, g));
     let toom = baseline(fg, move |out| ntru743::mul_r3(backend, f, g, out));
     [
         (RQ_DEFAULT, rq),
         (RQ_NTT, ntt),
-        (R3_DEFAULT, r3),
         (R3_KARATSUBA, split),
         (R3_TOOM, toom),
     ]

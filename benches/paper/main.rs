@@ -50,7 +50,6 @@ fn tables<R: Ring, P: ParameterSet>(criterion: &mut Criterion) {
 
 fn small_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
     let [a, b] = &[small::<R>(rng), small(rng)];
-    table.row("mul", |backend| a.mul(backend, b));
     table.row("mul_karatsuba", |backend| karatsuba::mul(backend, a, b));
     table.row("mul_ntt", |backend| ntt::mul_small(backend, a, b));
     table.row("invert", |backend| a.invert(backend));

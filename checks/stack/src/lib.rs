@@ -51,9 +51,6 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
                 .for_each(|&p| library.exchange(p, probe, probed));
         })
     };
-    let key = DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng).unwrap();
-    let (pk, sk) = (key.encapsulation_key().to_bytes(), key.to_bytes());
-    let (ct, _) = key.encapsulation_key().encapsulate();
     vec![
         Case::new("OpenSSL provider, every group", 16, move |probe| {
             module.use_every_group(probe, TAKES)
@@ -73,17 +70,12 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
             let pool = Pool::<Sntrup1277>::new();
             probe.measure(|| assert_ok(&pool.take()));
         }),
-        Case::new("encapsulate from bytes, sntrup761", 24, move |probe| {
-            probe.measure(|| assert_ok(&sntrup_kem::encapsulate::<Sntrup761>(&pk, &mut SystemRng)));
-        }),
-        Case::new("decapsulate from bytes, sntrup761", 28, move |probe| {
-            probe.measure(|| assert_ok(&sntrup_kem::decapsulate::<Sntrup761>(&sk, &ct)));
-        }),
-        Case::new("a lone key, sntrup761", 48, |probe| {
-            probe.measure(|| {
-                assert_ok(&DecapsulationKey::<Sntrup761>::try_from_rng(&mut SystemRng))
-            });
-        }),
+        encapsulation::<Sntrup761>("encapsulate from bytes, sntrup761", 24),
+        encapsulation::<Sntrup1277>("encapsulate from bytes, sntrup1277", 48),
+        decapsulation::<Sntrup761>("decapsulate from bytes, sntrup761", 28),
+        decapsulation::<Sntrup1277>("decapsulate from bytes, sntrup1277", 48),
+        generation::<Sntrup761>("a lone key, sntrup761", 48),
+        generation::<Sntrup1277>("a lone key, sntrup1277", 80),
         Case::new("the README's example, sntrup1277", 128, |probe| {
             probe.measure(readme_example)
         }),
@@ -102,6 +94,29 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
             &[Function::Enc, Function::Dec],
         ),
     ]
+}
+
+fn encapsulation<P: ParameterSet>(name: &'static str, limit: usize) -> Case {
+    let pk = vec![0; P::ENCAPSULATION_KEY_LEN];
+    Case::new(name, limit, move |probe| {
+        probe.measure(|| assert_ok(&sntrup_kem::encapsulate::<P>(&pk, &mut SystemRng)));
+    })
+}
+
+fn decapsulation<P: ParameterSet>(name: &'static str, limit: usize) -> Case {
+    let (sk, ct) = (
+        P::generate_keypair().0.to_bytes(),
+        vec![0; P::CIPHERTEXT_LEN],
+    );
+    Case::new(name, limit, move |probe| {
+        probe.measure(|| assert_ok(&sntrup_kem::decapsulate::<P>(&sk, &ct)));
+    })
+}
+
+fn generation<P: ParameterSet>(name: &'static str, limit: usize) -> Case {
+    Case::new(name, limit, |probe| {
+        probe.measure(|| assert_ok(&DecapsulationKey::<P>::try_from_rng(&mut SystemRng)));
+    })
 }
 
 /// Borrows the result, since to unwrap it would make a second copy.

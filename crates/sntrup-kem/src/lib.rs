@@ -38,6 +38,8 @@
 //! # Ok::<(), sntrup_kem::Error>(())
 //! ```
 //!
+//! To use a key only once, [`encapsulate`] and [`decapsulate`] take its bytes and make no key object.
+//!
 //! Keys and ciphertexts have the encodings of the round-3 specification. The bytes drawn from a
 //! generator are fixed too, so a seeded generator gives the same keys in every release.
 //!
@@ -52,9 +54,20 @@
 //!
 //! # Stack
 //!
-//! Any call fits 128 KiB of stack when optimised, and far less for the smaller sets. If this crate's
-//! caller or `sntrup-arith` is built without optimisation, each call wipes 512 KiB of stack and
-//! needs up to 1 MiB. So on a small device, set an `opt-level` in every profile.
+//! Each call keeps its arrays in one workspace on the stack, and wipes it. With their results, and
+//! in a release build for x86-64 or AArch64, calls need at most this many KiB:
+//!
+//! | Call | sntrup761 | Any set |
+//! |---|---:|---:|
+//! | [`encapsulate`] | 24 | 48 |
+//! | [`decapsulate`] | 28 | 48 |
+//! | [`DecapsulationKey::try_from_rng`] | 48 | 80 |
+//!
+//! Each key that your own code holds or moves adds its size.
+//!
+//! An unoptimised build needs up to 1 MiB. It wipes keys and workspaces, but not the copies and
+//! temporaries that such code leaves on the stack. So set an `opt-level` in every profile that
+//! handles real secrets, both for your crate and for `sntrup-arith`.
 //!
 //! # Features
 //!

@@ -1,7 +1,7 @@
 //! The public operations on elements. Each is one step, in a workspace of its own.
 
 use super::arithmetic::Arithmetic;
-use super::element::{Element, R3, Rq};
+use super::element::{R3, Rq};
 use super::multiplier::Operand;
 use super::tables::Ring;
 use crate::paper::karatsuba;
@@ -12,7 +12,12 @@ impl<R: Ring> Rq<R> {
     /// The product, by the multiplier that is fastest on `backend`.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        multiply(backend, self, other)
+        on_stack(|work: &mut Multiplication<R>| {
+            let mut ring = Arithmetic::<R>::new(backend, &mut work.scratch);
+            let (other, mut product) = (ring.prepare(other, &mut work.operand), Self::zero());
+            ring.load(self).times(other, &mut product);
+            product
+        })
     }
 
     /// The inverse, by divsteps. Every element has one but zero, which gives zero.
@@ -30,11 +35,8 @@ impl<R: Ring> R3<R> {
     /// The product, by the multiplier that is fastest on `backend`.
     #[must_use]
     pub fn mul(&self, backend: Backend, other: &Self) -> Self {
-        // Without vectors, it pays most to fit many coefficients in each integer.
-        if backend == Backend::PORTABLE {
-            return karatsuba::mul(backend, self, other);
-        }
-        multiply(backend, self, other)
+        // The KEM's multiplier wins only when its operands are already evaluated.
+        karatsuba::mul(backend, self, other)
     }
 
     /// The inverse, by divsteps, if there is one. Timing reveals only whether there is.
@@ -65,15 +67,3 @@ struct Multiplication<R: Ring> {
 }
 
 crate::zeroed!(Multiplication<R: Ring> { scratch, operand });
-
-fn multiply<R: Ring, E: Element<R> + Default>(backend: Backend, a: &E, b: &E) -> E {
-    on_stack(|work: &mut Multiplication<R>| {
-        let (mut ring, mut product) = (
-            Arithmetic::<R>::new(backend, &mut work.scratch),
-            E::default(),
-        );
-        let b = ring.prepare(b, &mut work.operand);
-        ring.load(a).times(b, &mut product);
-        product
-    })
-}

@@ -42,6 +42,7 @@ pub fn wipe<T: Zeroed>(value: &mut T) {
 #[macro_export]
 macro_rules! zeroed {
     ($name:ident $(<$($parameter:ident: $bound:path),+>)? { $($field:tt),+ $(,)? }) => {
+        #[doc(hidden)]
         #[allow(unsafe_code)]
         // SAFETY: a struct is valid if its fields are, and the function below shows that each is.
         unsafe impl $(<$($parameter: $bound),+>)? $crate::internal::Zeroed

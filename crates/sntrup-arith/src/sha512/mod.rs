@@ -88,7 +88,8 @@ fn padded_block<'a>(
 fn compress<S: Longs>(s: S, state: &mut [S::Longs; 8], w: &mut [[u64; 4]; 16]) {
     let [mut a, mut b, mut c, mut d, mut e, mut f, mut g, mut h] = *state;
     for (sweep, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() {
-        unroll!(I in 0, 16 => step!(s, {
+        unroll!(HIGH in 0, 4 => step!(s, unroll!(LOW in 0, 4 => {
+            const I: usize = 4 * HIGH + LOW;
             let mut word = s.load64(&w[I]);
             if sweep > 0 {
                 let early = small_sigma(s, s.load64(&w[(I + 1) & 15]), [1, 8, 7]);
@@ -104,7 +105,7 @@ fn compress<S: Longs>(s: S, state: &mut [S::Longs; 8], w: &mut [[u64; 4]; 16]) {
             let t1 = s.finish64(t1);
             let t2 = s.finish64(s.add64(majority, big_sigma(s, a, [28, 34, 39])));
             [a, b, c, d, e, f, g, h] = [s.add64(t1, t2), a, b, c, s.add64(d, t1), e, f, g];
-        }));
+        })));
     }
     for (state, working) in state.iter_mut().zip([a, b, c, d, e, f, g, h]) {
         *state = s.add64(*state, working);

@@ -25,7 +25,7 @@ fn in_rq<R: Ring>() {
     check_in_rq::<R>(|backend, a, b| a.mul(backend, b));
 }
 
-/// `R3::mul` takes another route on the portable back end, but the KEM does not.
+/// `R3::mul` goes by Karatsuba, but the KEM does not.
 fn in_r3_as_in_the_kem<R: Ring>() {
     check_in_r3::<R>(|backend, a, b| {
         let (mut scratch, mut operand, mut product) =

@@ -97,7 +97,7 @@ impl<P: ParameterSet> Pool<P> {
     }
 
     /// Like [`take`](Self::take), but the box holds the only copy of the key, however it is moved.
-    /// It needs at most 16 KiB of stack.
+    /// In a release build it needs at most 16 KiB of stack.
     ///
     /// # Errors
     ///
