@@ -35,6 +35,9 @@ pub fn report() -> io::Result<()> {
     for case in sntrup_stack::cases(groups, &build_libraries()?) {
         let probe = &mut Probe::new(1024)?;
         (case.run)(probe);
+        if probe.has_outrun_a_sweep {
+            println!("The next row has frames below its sweep.");
+        }
         println!(
             "{:<36}{:>8.1}{:>12}",
             case.name,

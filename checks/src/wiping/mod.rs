@@ -30,6 +30,8 @@ use crate::baselines;
 /// One small coefficient has the same value in this many runs once in 3⁷ times.
 const RUNS: u8 = 8;
 
+const NESTED: &str = "one sweep ran inside another";
+
 pub fn run() {
     let (bench, mut failures) = (&mut Bench::new(), Vec::new());
     for backend in Backend::available() {
@@ -45,6 +47,8 @@ pub fn run() {
         let found = leftovers(bench, Backend::detect(), fault);
         assert!(found.is_some(), "the check missed {name}");
     }
+    let nested = leftovers(bench, Backend::detect(), planted::NESTED_SWEEP);
+    assert_eq!(nested.as_deref(), Some(NESTED));
     for (place, name) in registers::hiding_places().into_iter().enumerate() {
         let fault = |_, i: &mut Inputs<Sntrup761>| registers::plant(place, &i.encoded[0]);
         let found = leftovers(bench, Backend::detect(), fault);
@@ -79,6 +83,7 @@ fn leftovers<P: ParameterSet>(
 ) -> Option<String> {
     // The inputs keep one address throughout. Run 0 only initialises what is lazy.
     let inputs = &mut Inputs::new(0);
+    nesting::has_nested();
     for seed in 0..=RUNS {
         inputs.reseed(seed);
         bench.run(&mut || operation(backend, inputs));
@@ -88,5 +93,5 @@ fn leftovers<P: ParameterSet>(
             return Some(difference);
         }
     }
-    nesting::has_nested().then(|| "one sweep ran inside another".into())
+    nesting::has_nested().then(|| NESTED.into())
 }

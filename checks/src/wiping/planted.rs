@@ -7,7 +7,9 @@ use sntrup_kem::kem::Decapsulate;
 
 use super::operations::Operation;
 
-pub const FAULTS: [(&str, Operation<Sntrup761>); 17] = [
+pub const NESTED_SWEEP: Operation<Sntrup761> = |_, i| guarded(|| keep!(i.key.clone()));
+
+pub const FAULTS: [(&str, Operation<Sntrup761>); 16] = [
     ("a shared key on the stack", |_, i| {
         keep!(i.key.decapsulate(&i.ciphertext))
     }),
@@ -28,7 +30,6 @@ pub const FAULTS: [(&str, Operation<Sntrup761>); 17] = [
             keep!(frame);
         })
     }),
-    ("a nested sweep", |_, i| guarded(|| keep!(i.key.clone()))),
     ("byte 0 of a word", |_, i| leave(i.encoded[0], 0)),
     ("byte 1 of a word", |_, i| leave(i.encoded[0], 1)),
     ("byte 2 of a word", |_, i| leave(i.encoded[0], 2)),

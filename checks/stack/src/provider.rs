@@ -39,6 +39,7 @@ struct Param {
 const CORE_FUNCTIONS: [c_int; 4] = [2, 5, 6, 7];
 const PROVIDER_TEARDOWN: c_int = 1024;
 const PROVIDER_QUERY_OPERATION: c_int = 1027;
+const PROVIDER_GET_CAPABILITIES: c_int = 1030;
 const OP_KEYMGMT: c_int = 10;
 const OP_KEM: c_int = 14;
 const KEYMGMT_NEW: c_int = 1;
@@ -47,9 +48,12 @@ const KEYMGMT_GEN: c_int = 6;
 const KEYMGMT_GEN_CLEANUP: c_int = 7;
 const KEYMGMT_FREE: c_int = 10;
 const KEYMGMT_GET_PARAMS: c_int = 11;
+const KEYMGMT_SET_PARAMS: c_int = 13;
 const KEYMGMT_VALIDATE: c_int = 22;
 const KEYMGMT_MATCH: c_int = 23;
 const KEYMGMT_IMPORT: c_int = 40;
+const KEYMGMT_EXPORT: c_int = 42;
+const KEYMGMT_DUP: c_int = 44;
 const KEM_NEWCTX: c_int = 1;
 const KEM_ENCAPSULATE: c_int = 3;
 const KEM_DECAPSULATE_INIT: c_int = 4;
@@ -61,6 +65,9 @@ const OCTET_STRING: c_uint = 5;
 
 /// Calls function `$id` of a table on the probe. The types of the arguments give its signature.
 macro_rules! call {
+    ($probe:ident, $table:ident[$id:ident] $arguments:tt -> Success) => {
+        assert_eq!(call!($probe, $table[$id] $arguments -> c_int), 1, stringify!($id))
+    };
     ($probe:ident, $table:ident[$id:ident]($($argument:expr),*) -> $result:ty) => {{
         let mut entry: *const Dispatch = $table;
         while (*entry).0 != $id {
@@ -74,6 +81,13 @@ macro_rules! call {
     (@infer $argument:expr) => { _ };
 }
 
+/// Stands for every function of OpenSSL's: it has no settings, and ignores errors and parameters.
+extern "C" fn nothing() -> c_int {
+    1
+}
+
+const CALLBACK: *const c_void = nothing as _;
+
 pub struct Module(Library);
 
 impl Module {
@@ -85,10 +99,6 @@ impl Module {
     /// Starts the provider, makes every call that computes `takes` times in each group, and
     /// ends it.
     pub fn use_every_group(&self, probe: &mut Probe, takes: usize) {
-        /// Stands for each of the core's functions: it has no settings, and ignores errors.
-        extern "C" fn nothing() -> c_int {
-            1
-        }
         type Init = unsafe extern "C" fn(
             Object,
             *const Dispatch,
@@ -96,7 +106,7 @@ impl Module {
             &mut Object,
         ) -> c_int;
 
-        let core = CORE_FUNCTIONS.map(|id| Dispatch(id, nothing as _));
+        let core = CORE_FUNCTIONS.map(|id| Dispatch(id, CALLBACK));
         let core = Vec::from_iter(core.into_iter().chain([Dispatch(0, null())]));
         let (mut table, mut provider, no_cache) = (null(), null_mut(), null_mut::<c_int>());
         // SAFETY: every call follows `provider-base(7)`, and the lists end with a null name.
@@ -109,6 +119,8 @@ impl Module {
             let [keys, kems] = [OP_KEYMGMT, OP_KEM].map(|operation| {
                 call!(probe, table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
             });
+            let capability = c"TLS-GROUP".as_ptr();
+            call!(probe, table[PROVIDER_GET_CAPABILITIES](provider, capability, CALLBACK, provider) -> Success);
             let groups = (0..)
                 .take_while(|&i| !(*keys.add(i)).names.is_null())
                 .count();
@@ -149,40 +161,30 @@ unsafe fn use_a_key(
         call!(probe, keys[KEYMGMT_GEN_CLEANUP](generator) -> ());
 
         let mut params = octets(c"priv", buffer, len);
-        assert_eq!(
-            call!(probe, keys[KEYMGMT_GET_PARAMS](key, params.as_mut_ptr()) -> c_int),
-            1
-        );
+        call!(probe, keys[KEYMGMT_GET_PARAMS](key, params.as_mut_ptr()) -> Success);
         params[0].size = params[0].returned_size;
         let copy = call!(probe, keys[KEYMGMT_NEW](provider) -> Object);
-        assert_eq!(
-            call!(probe, keys[KEYMGMT_IMPORT](copy, KEY_PAIR, params.as_ptr()) -> c_int),
-            1
-        );
-        assert_eq!(
-            call!(probe, keys[KEYMGMT_MATCH](key, copy, PRIVATE_KEY) -> c_int),
-            1
-        );
-        assert_eq!(
-            call!(probe, keys[KEYMGMT_VALIDATE](copy, KEY_PAIR, 0) -> c_int),
-            1
-        );
+        call!(probe, keys[KEYMGMT_IMPORT](copy, KEY_PAIR, params.as_ptr()) -> Success);
+        call!(probe, keys[KEYMGMT_MATCH](key, copy, PRIVATE_KEY) -> Success);
+        call!(probe, keys[KEYMGMT_VALIDATE](copy, KEY_PAIR, 0) -> Success);
 
         let operation = call!(probe, kem[KEM_NEWCTX](provider) -> Object);
-        assert_eq!(
-            call!(probe, kem[KEM_DECAPSULATE_INIT](operation, key, no_params) -> c_int),
-            1
-        );
+        call!(probe, kem[KEM_DECAPSULATE_INIT](operation, key, no_params) -> Success);
         let secret_len = &raw mut secret_len;
-        assert_eq!(
-            call!(probe, kem[KEM_ENCAPSULATE](operation, buffer, &raw mut len, secret, secret_len) -> c_int),
-            1
-        );
+        call!(probe, kem[KEM_ENCAPSULATE](operation, buffer, &raw mut len, secret, secret_len) -> Success);
         for (len, succeeds) in [(len, 1), (len - 1, 0)] {
             let outcome = call!(probe, kem[KEM_DECAPSULATE](operation, secret, secret_len, buffer, len) -> c_int);
             assert_eq!(outcome, succeeds);
         }
         call!(probe, kem[KEM_FREECTX](operation) -> ());
+
+        call!(probe, keys[KEYMGMT_EXPORT](key, KEY_PAIR, CALLBACK, none) -> Success);
+        let twin = call!(probe, keys[KEYMGMT_DUP](key, KEY_PAIR) -> Object);
+        let mut share = octets(c"encoded-pub-key", buffer, 4096);
+        call!(probe, keys[KEYMGMT_GET_PARAMS](key, share.as_mut_ptr()) -> Success);
+        share[0].size = share[0].returned_size;
+        call!(probe, keys[KEYMGMT_SET_PARAMS](twin, share.as_ptr()) -> Success);
+        call!(probe, keys[KEYMGMT_FREE](twin) -> ());
         call!(probe, keys[KEYMGMT_FREE](copy) -> ());
         call!(probe, keys[KEYMGMT_FREE](key) -> ());
     }

@@ -4,6 +4,8 @@
 
 use core::ffi::c_int;
 use core::mem::MaybeUninit;
+use std::fs::File;
+use std::io::Read;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -17,7 +19,11 @@ const MADV_COLLAPSE: c_int = 25;
 pub fn prefault<T>(memory: &mut [MaybeUninit<T>]) {
     let start = memory.as_mut_ptr().cast::<u8>();
     let skipped = start.align_offset(HUGE_PAGE);
-    for i in 0..size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE {
+    let count = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE;
+    if count == 0 || !is_on_request() {
+        return;
+    }
+    for i in 0..count {
         // SAFETY: the page lies inside `memory`, which may hold anything.
         let is_refused = unsafe {
             let page = start.add(skipped + i * HUGE_PAGE);
@@ -29,4 +35,15 @@ pub fn prefault<T>(memory: &mut [MaybeUninit<T>]) {
             return;
         }
     }
+}
+
+/// Whether the system gives huge pages to those who ask. The request would override "never", and
+/// "always" needs none.
+fn is_on_request() -> bool {
+    let mut setting = [0; 64];
+    let file = File::open("/sys/kernel/mm/transparent_hugepage/enabled");
+    let len = file
+        .and_then(|mut file| file.read(&mut setting))
+        .unwrap_or(0);
+    str::from_utf8(&setting[..len]).is_ok_and(|setting| setting.contains("[madvise]"))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ctutils::CtEq;
+use sntrup_arith::internal::guarded;
 
 use crate::error::Error;
 use crate::group::Group;
@@ -193,5 +194,5 @@ impl Key {
 }
 
 fn is_same(a: &Secret, b: &Secret) -> bool {
-    a.as_slice().ct_eq(b.as_slice()).to_bool()
+    guarded(|| a.as_slice().ct_eq(b.as_slice()).to_bool())
 }

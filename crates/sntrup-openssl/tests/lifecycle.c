@@ -63,7 +63,7 @@ static void check_all_differ(prefixes *taken) {
         for (size_t j = 0; j < i; j += PREFIX) CHECK(memcmp(all + i, all + j, PREFIX));
 }
 
-/* The stacks are as small as the manual allows. */
+/* The stacks are as small as those of musl's threads. */
 static void run_workers(void *(*work)(void *), prefixes *taken) {
     pthread_t threads[WORKERS];
     pthread_attr_t small;

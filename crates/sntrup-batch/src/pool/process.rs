@@ -17,9 +17,9 @@ use super::store::Store;
 use crate::heap::empty_box;
 
 /// The stores of those ancestors that used the pool, and then this process's own.
-pub struct Lineage<F: Factory>(OnceBox<Generation<F>>);
+pub struct Lineage<F: Factory>(OnceBox<Entry<F>>);
 
-struct Generation<F: Factory> {
+struct Entry<F: Factory> {
     local: Arc<Local<F>>,
     descendants: Lineage<F>,
 }
@@ -43,37 +43,37 @@ impl<F: Factory> Lineage<F> {
         let mut link = self;
         let mut parent: Option<&Local<F>> = None;
         loop {
-            let generation = link.0.get_or_try_init(|| {
+            let entry = link.0.get_or_try_init(|| {
                 if let Some(parent) = parent {
                     parent.store.try_clear();
                 }
-                Generation::new(options, F::default()).ok_or(())
+                Entry::new(options, F::default()).ok_or(())
             });
-            let generation = generation.ok()?;
-            if !generation.local.mark.is_inherited() {
-                return Some(&generation.local);
+            let entry = entry.ok()?;
+            if !entry.local.mark.is_inherited() {
+                return Some(&entry.local);
             }
-            parent = Some(&generation.local);
-            link = &generation.descendants;
+            parent = Some(&entry.local);
+            link = &entry.descendants;
         }
     }
 }
 
-impl<F: Factory> Generation<F> {
+impl<F: Factory> Entry<F> {
     fn new(options: PoolOptions, factory: F) -> Option<Box<Self>> {
         let local = Arc::try_new(Local {
             mark: ForkMark::new()?,
             store: Store::new(options, factory),
         });
-        let generation = Self {
+        let entry = Self {
             local: local.ok()?,
             descendants: Lineage::new(),
         };
-        Some(Box::write(empty_box().ok()?, generation))
+        Some(Box::write(empty_box().ok()?, entry))
     }
 }
 
-impl<F: Factory> Drop for Generation<F> {
+impl<F: Factory> Drop for Entry<F> {
     fn drop(&mut self) {
         if !self.local.mark.is_inherited() {
             // A refill guard may keep the store for longer, but not its keys.

@@ -6,7 +6,7 @@ use sntrup_arith::{Backend, Ring};
 
 use super::encapsulation::{Recipient, seal};
 use super::encoding::{Parts, prepare_h, prepare_three_f, prepare_v};
-use super::slots::Slots;
+use super::polynomials::Polynomials;
 use crate::error::{Error, Item};
 use crate::hash::{Hash, hash, prefix};
 use crate::keys::{DecapsulationKey, ParameterSet};
@@ -16,7 +16,7 @@ use crate::shared_secret::SharedSecret;
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::Scratch,
-    slots: Slots<P::Ring>,
+    slots: Polynomials<P::Ring>,
     packed_r: P::Packed,
     expected: P::CiphertextArray,
 }
@@ -83,7 +83,7 @@ impl<P: ParameterSet> Decapsulation<P> {
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     decapsulation: Decapsulation<P, M>,
-    slots: Slots<P::Ring>,
+    slots: Polynomials<P::Ring>,
     operand: Operand<P::Ring>,
 }
 
@@ -139,7 +139,7 @@ impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
 /// A key's bytes, and room to prepare one of its polynomials.
 struct EncodedKey<'a, R: Ring> {
     parts: Parts<'a>,
-    slots: &'a mut Slots<R>,
+    slots: &'a mut Polynomials<R>,
     operand: &'a mut Operand<R>,
 }
 

@@ -3,7 +3,7 @@
 use sntrup_arith::internal::{Arithmetic, Fact, Layout, Multiplier, Operand, declassify, zeroed};
 use sntrup_arith::{Backend, Ring, Rq};
 
-use super::slots::Slots;
+use super::polynomials::Polynomials;
 use crate::error::{Damage, Error, Item};
 use crate::hash::{hash, prefix};
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
@@ -38,7 +38,7 @@ impl<'a> Parts<'a> {
     /// Splits an encoding, and makes every check that its format allows.
     pub(crate) fn checked<P: ParameterSet>(
         ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
-        slots: &mut Slots<P::Ring>,
+        slots: &mut Polynomials<P::Ring>,
         bytes: &'a [u8],
     ) -> Result<Self, Error> {
         Item::DecapsulationKey.check_len(bytes, P::DECAPSULATION_KEY_LEN)?;
@@ -79,7 +79,7 @@ fn stray_bits<P: ParameterSet>(packed: &[u8]) -> i16 {
 /// `3f`, from `small(f)`.
 pub(crate) fn prepare_three_f<'o, R: Ring>(
     ring: &Arithmetic<R, impl Multiplier<R>>,
-    slots: &mut Slots<R>,
+    slots: &mut Polynomials<R>,
     packed_f: &[u8],
     out: &'o mut Operand<R>,
 ) -> &'o Operand<R> {
@@ -90,7 +90,7 @@ pub(crate) fn prepare_three_f<'o, R: Ring>(
 /// `v`, from `small(v)`.
 pub(crate) fn prepare_v<'o, R: Ring>(
     ring: &Arithmetic<R, impl Multiplier<R>>,
-    slots: &mut Slots<R>,
+    slots: &mut Polynomials<R>,
     packed_v: &[u8],
     out: &'o mut Operand<R>,
 ) -> &'o Operand<R> {
@@ -111,7 +111,7 @@ pub(crate) fn prepare_h<'o, R: Ring>(
 /// Gives `key` the default multiplier's operands, made from its encoded parts.
 pub(crate) fn prepare_operands<P: ParameterSet>(
     ring: &mut Arithmetic<P::Ring>,
-    slots: &mut Slots<P::Ring>,
+    slots: &mut Polynomials<P::Ring>,
     key: &mut DecapsulationKey<P>,
 ) {
     prepare_three_f(ring, slots, key.packed_f.as_ref(), &mut key.three_f);
@@ -128,7 +128,7 @@ pub(crate) fn prepare_operands<P: ParameterSet>(
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct Import<P: ParameterSet> {
     scratch: <P::Ring as Layout>::LightRows,
-    slots: Slots<P::Ring>,
+    slots: Polynomials<P::Ring>,
 }
 
 zeroed!(Import<P: ParameterSet> { scratch, slots });

@@ -17,7 +17,7 @@ use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, sha512x4, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_operands;
-use super::slots::Slots;
+use super::polynomials::Polynomials;
 use crate::error::{Error, Failure};
 use crate::hash::{hash, prefix};
 use crate::keys::{DecapsulationKey, ParameterSet};
@@ -31,7 +31,7 @@ const MAX_ATTEMPTS: usize = 64;
 pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::InversionScratch,
     /// A key's `g` and `3f`, which become the products `b`.
-    products: Slots<P::Ring>,
+    products: Polynomials<P::Ring>,
     spare: Rq<P::Ring>,
 }
 
@@ -60,7 +60,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         }
         // The walks start from the key that is sampled last, whose polynomials are still at hand.
         sample(ring, origin, rng, products, spare)?;
-        let (g, three_f) = (&mut products.r3, &mut products.rq);
+        let Polynomials { r3: g, rq: three_f } = products;
 
         // v = 1/g in R/3
         find_every_v(ring, origin, others, g).map_err(Failure::Other)?;
@@ -85,7 +85,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
     key: &mut DecapsulationKey<P>,
     rng: &mut R,
-    out: &mut Slots<P::Ring>,
+    out: &mut Polynomials<P::Ring>,
     spare: &mut Rq<P::Ring>,
 ) -> Result<(), Failure<R::Error>> {
     let mut draw = |random: &mut [u8]| rng.try_fill_bytes(random).map_err(Failure::Generator);
@@ -99,6 +99,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
             break candidate;
         }
     };
+    // It waits where h will be.
     ring.prepare(g, &mut key.public.h);
 
     // f ← short
@@ -135,15 +136,14 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     let t = ring.invert_mod_3(b).ok_or(Error::Fault)?;
 
     for key in others {
-        // Once t is loaded, its slot is free until the next t.
-        let (mut loaded_t, slot) = (ring.load(t), &mut *t);
-        // v = tᵢ·bᵢ₋₁
+        let mut loaded_t = ring.load(t);
+        // v = tᵢ·bᵢ₋₁, in the slot that loading t has freed
         let previous_b = &key.v;
-        let v = loaded_t.times(previous_b, slot);
+        let v = loaded_t.times(previous_b, t);
         set_v(&loaded_t, key, v);
         // tᵢ₋₁ = tᵢ·g
         let g = &key.public.h;
-        loaded_t.times(g, slot);
+        loaded_t.times(g, t);
     }
     // v = t₀
     set_v(ring, origin, t);
@@ -175,20 +175,20 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
 
     // R/q is a field, and no f is zero.
     let t = ring.invert_mod_q(b, spare);
-    let spare = b;
+    let h_slot = b;
 
     for key in others {
         let numerator = &key.public.h;
         let mut loaded_t = ring.load(t);
         // h = tᵢ·g·bᵢ₋₁
-        let h = loaded_t.times(numerator, spare);
+        let h = loaded_t.times(numerator, h_slot);
         // tᵢ₋₁ = tᵢ·3f
         loaded_t.times(&key.three_f, t);
         set_h(ring, key, h);
     }
     // h = t₀·g
     let g = &origin.public.h;
-    let h = ring.load(t).times(g, spare);
+    let h = ring.load(t).times(g, h_slot);
     set_h(ring, origin, h);
 }
 

@@ -10,4 +10,4 @@ pub(crate) mod decapsulation;
 pub(crate) mod encapsulation;
 pub(crate) mod encoding;
 pub(crate) mod generation;
-mod slots;
+mod polynomials;

@@ -5,6 +5,8 @@ use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::panic::{self, AssertUnwindSafe};
 use std::{mem, ptr};
 
+use sntrup_arith::internal::clear_registers;
+
 use super::id;
 use super::params::Param;
 use super::tables::Dispatch;
@@ -56,9 +58,12 @@ impl Host {
     }
 
     /// Runs `body`, and puts its error or its panic on OpenSSL's error queue.
+    ///
+    /// Registers are cleared last, since `body` may copy a secret to its caller after any sweep.
     pub fn guard<T>(&self, body: impl FnOnce() -> Result<T, Error>) -> Option<T> {
         // Objects change only by assignment of a finished value, so a panic leaves none broken.
         let outcome = panic::catch_unwind(AssertUnwindSafe(body));
+        clear_registers();
         let outcome = outcome.unwrap_or_else(|payload| Err(panic_error(&*payload)));
         outcome.inspect_err(|error| self.raise(error)).ok()
     }

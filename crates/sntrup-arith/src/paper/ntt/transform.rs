@@ -91,6 +91,7 @@ pub(super) fn forward<S: Lanes, const K: usize, const N: usize>(
                 for (lower, upper) in lower.iter_mut().zip(upper) {
                     for i in 0..K {
                         let (a, b) = (s.load(&lower[i]), s.mul_mod(s.load(&upper[i]), w, m));
+                        s.bound(&[a], m, |_| 32000.);
                         let a = if reduce { s.reduce(a, m) } else { a };
                         s.store(&mut lower[i], s.add(a, b));
                         s.store(&mut upper[i], s.sub(a, b));
@@ -122,8 +123,13 @@ pub(super) fn inverse<S: Lanes, const K: usize, const N: usize>(
                     for i in 0..K {
                         let (a, b) = (s.load(&lower[i]), s.load(&upper[i]));
                         let sum = s.add(a, b);
-                        s.store(&mut lower[i], if reduce { s.reduce(sum, m) } else { sum });
-                        s.store(&mut upper[i], s.mul_mod(s.sub(a, b), w, m));
+                        let sum = if reduce { s.reduce(sum, m) } else { sum };
+                        let difference = s.mul_mod(s.sub(a, b), w, m);
+                        if reduce {
+                            s.bound(&[sum, difference], m, |_| 8000.);
+                        }
+                        s.store(&mut lower[i], sum);
+                        s.store(&mut upper[i], difference);
                     }
                 }
             }

@@ -3,10 +3,10 @@
 use sntrup_arith::internal::zeroed;
 use sntrup_arith::{R3, Ring, Rq};
 
-/// A slot is never read by its own name. The step that fills it returns the value, to be named.
-pub(crate) struct Slots<R: Ring> {
+/// A *slot* in each ring. The step that fills a slot returns the value, which then gets its own name.
+pub(crate) struct Polynomials<R: Ring> {
     pub(crate) r3: R3<R>,
     pub(crate) rq: Rq<R>,
 }
 
-zeroed!(Slots<R: Ring> { r3, rq });
+zeroed!(Polynomials<R: Ring> { r3, rq });
