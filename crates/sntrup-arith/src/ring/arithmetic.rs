@@ -59,6 +59,11 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         out
     }
 
+    /// Makes the operand that a key object keeps, which is the default multiplier's whatever `M` is.
+    pub fn prepare_for_key(&self, poly: &impl Element<R>, out: &mut Operand<R>) {
+        <Toom as Multiplier<R>>::prepare(self.backend, poly.storage().rows(), out.0.rows_mut());
+    }
+
     /// Starts multiplying by `poly`, whose slot is then free.
     pub fn load<E: Element<R>>(&mut self, poly: &E) -> Loaded<'_, R, M, E> {
         M::load(self.backend, poly.storage().rows(), self.scratch);

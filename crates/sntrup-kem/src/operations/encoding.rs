@@ -108,22 +108,6 @@ pub(crate) fn prepare_h<'o, R: Ring>(
     ring.prepare(h, out)
 }
 
-/// Gives `key` the default multiplier's operands, made from its encoded parts.
-pub(crate) fn prepare_operands<P: ParameterSet>(
-    ring: &mut Arithmetic<P::Ring>,
-    slots: &mut Polynomials<P::Ring>,
-    key: &mut DecapsulationKey<P>,
-) {
-    prepare_three_f(ring, slots, key.packed_f.as_ref(), &mut key.three_f);
-    prepare_v(ring, slots, key.packed_v.as_ref(), &mut key.v);
-    prepare_h(
-        ring,
-        &mut slots.rq,
-        key.public.encoded.as_ref(),
-        &mut key.public.h,
-    );
-}
-
 /// The workspace for importing a key.
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct Import<P: ParameterSet> {
@@ -145,7 +129,7 @@ impl<P: ParameterSet> Import<P> {
         bytes: &[u8],
         key: &mut DecapsulationKey<P>,
     ) -> Result<(), Error> {
-        let ring = &mut Arithmetic::new(backend, &mut self.scratch);
+        let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
         let parts = Parts::checked::<P>(ring, &mut self.slots, bytes)?;
         key.packed_f.as_mut().copy_from_slice(parts.f);
         key.packed_v.as_mut().copy_from_slice(parts.v);
@@ -153,7 +137,9 @@ impl<P: ParameterSet> Import<P> {
         key.rho.as_mut().copy_from_slice(parts.rho);
         key.public.hash.copy_from_slice(parts.pk_hash);
         key.rho_hash = hash(prefix::SECRET, &[parts.rho]);
-        prepare_operands(ring, &mut self.slots, key);
+        prepare_three_f(ring, &mut self.slots, parts.f, &mut key.three_f);
+        prepare_v(ring, &mut self.slots, parts.v, &mut key.v);
+        prepare_h(ring, &mut self.slots.rq, parts.pk, &mut key.public.h);
         Ok(())
     }
 

@@ -16,7 +16,7 @@ use rand_core::TryCryptoRng;
 use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, sha512x4, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
-use super::encoding::prepare_operands;
+use super::encoding::prepare_three_f;
 use super::polynomials::Polynomials;
 use crate::error::{Error, Failure};
 use crate::hash::{hash, prefix};
@@ -71,9 +71,9 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
 
         // A key object always serves the default multiplier.
         if !M::IS_DEFAULT {
-            let ring = &mut Arithmetic::new(backend, &mut self.scratch);
+            let ring = &Arithmetic::<_, Toom>::new(backend, &mut self.scratch);
             for key in keys {
-                prepare_operands(ring, products, key);
+                prepare_three_f(ring, products, key.packed_f.as_ref(), &mut key.three_f);
             }
         }
         Ok(())
@@ -121,7 +121,7 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
 ) -> Result<(), Error> {
     let set_v = |ring: &Arithmetic<_, M>, key: &mut DecapsulationKey<P>, v: &R3<_>| {
         ring.pack(v, key.packed_v.as_mut());
-        ring.prepare(v, &mut key.v);
+        ring.prepare_for_key(v, &mut key.v);
     };
 
     for key in others.iter_mut().rev() {
@@ -160,7 +160,7 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
 ) {
     let set_h = |ring: &mut Arithmetic<_, M>, key: &mut DecapsulationKey<P>, h: &Rq<_>| {
         ring.encode(h, key.public.encoded.as_mut());
-        ring.prepare(h, &mut key.public.h);
+        ring.prepare_for_key(h, &mut key.public.h);
     };
 
     for key in others.iter_mut().rev() {
