@@ -1,4 +1,4 @@
-//! Every operation on secrets, for Memcheck to watch.
+//! Every operation on secrets, for Memcheck or the tracer to watch.
 
 use std::convert::Infallible;
 use std::fmt;
@@ -58,13 +58,36 @@ impl TryCryptoRng for SecretRng {}
 
 pub fn run() {
     for backend in Backend::available() {
-        each_set!(check_kem(backend));
-        each_set!(check_both_multipliers(backend));
-        each_set!(check_polynomials(backend));
+        each_set!(check_set(backend));
         check_baselines(backend);
         println!("{backend}: ran all six sets");
     }
     each_set!(check_key_traits());
+}
+
+/// The same for one set on one back end, since tracing is slow.
+pub fn run_one(set: &str, backend: Backend) {
+    fn check_if_named<P: ParameterSet>(set: &str, backend: Backend, is_known: &mut bool) {
+        if P::NAME == set {
+            check_set::<P>(backend);
+            check_key_traits::<P>();
+            *is_known = true;
+        }
+    }
+    if set == Sntrup761::NAME {
+        check_baselines(backend);
+    }
+    let mut is_known = false;
+    each_set!(check_if_named(set, backend, &mut is_known));
+    assert!(is_known, "no set is called {set}");
+    println!("{backend}: ran {set}");
+}
+
+fn check_set<P: ParameterSet>(backend: Backend) {
+    check_kem::<P>(backend);
+    check_from_bytes::<P, Toom>(backend);
+    check_from_bytes::<P, Paper>(backend);
+    check_polynomials::<P>(backend);
 }
 
 fn check_kem<P: ParameterSet>(backend: Backend) {
@@ -100,11 +123,6 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
         }
         assert_eq!(declassified(), []);
     }
-}
-
-fn check_both_multipliers<P: ParameterSet>(backend: Backend) {
-    check_from_bytes::<P, Toom>(backend);
-    check_from_bytes::<P, Paper>(backend);
 }
 
 fn check_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(backend: Backend) {

@@ -22,16 +22,29 @@ mod wiping;
 
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: sntrup-checks constant-time | hexadecimal | planted-branch \
-                     | planted-address | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
+use sntrup_kem::Backend;
+
+const USAGE: &str = "usage: sntrup-checks constant-time [SET [BACKEND]] | hexadecimal \
+                     | planted-{branch,address,division,mask-avx2,mask-avx512} \
+                     | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["constant-time"] => constant_time::run(),
+        ["constant-time", set] => constant_time::run_one(set, Backend::detect()),
+        ["constant-time", set, name] => {
+            let backend = Backend::available().find(|backend| backend.name() == name);
+            constant_time::run_one(set, backend.expect("this CPU has no such back end"));
+        }
         ["hexadecimal"] => constant_time::hexadecimal(),
         ["planted-branch"] => planted::branch(constant_time::shared_byte()),
         ["planted-address"] => planted::address(constant_time::shared_byte()),
+        ["planted-division"] => planted::division(constant_time::shared_byte()),
+        #[cfg(target_arch = "x86_64")]
+        ["planted-mask-avx2"] => planted::mask_avx2(constant_time::shared_byte()),
+        #[cfg(target_arch = "x86_64")]
+        ["planted-mask-avx512"] => planted::mask_avx512(constant_time::shared_byte()),
         ["wiping"] => wiping::run(),
         ["wiping-unoptimised"] => wiping::unoptimised::run(),
         ["exercise", kib] => exercise::run(kib.parse().expect(USAGE)),

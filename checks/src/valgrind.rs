@@ -1,7 +1,8 @@
 //! Tells Valgrind's Memcheck which bytes are secret.
 //!
 //! Memcheck follows undefined bits through every instruction, and reports a branch or an address
-//! that depends on one. Marking secrets undefined makes those the leaks.
+//! that depends on one. Marking secrets undefined makes those the leaks. The tracer in
+//! `checks/trace` answers the same requests, but for the count of errors.
 
 #![expect(unsafe_code, reason = "client requests and the declassification hook")]
 
@@ -24,7 +25,7 @@ pub fn mark_public<T: ?Sized>(value: &mut T) {
     mark(MAKE_DEFINED, value);
 }
 
-/// Whether Memcheck thinks that any of `bytes` depends on a secret. Panics outside Memcheck.
+/// Whether the tool thinks that any of `bytes` depends on a secret. Panics if there is no tool.
 pub fn is_secret(bytes: &[u8]) -> bool {
     let mut undefined = vec![0u8; bytes.len()];
     let (source, target) = (
@@ -34,7 +35,7 @@ pub fn is_secret(bytes: &[u8]) -> bool {
     assert_eq!(
         request([GET_VALIDITY, source, target, bytes.len(), 0, 0]),
         1,
-        "not under Memcheck"
+        "under neither Memcheck nor the tracer"
     );
     undefined.iter().any(|&bits| bits != 0)
 }
