@@ -132,4 +132,9 @@ impl Values for Cpu {
         let bytes = parts.iter().flat_map(|&(at, len)| &state[at..][..len]);
         Ok(bytes.take(register.size()).copied().collect())
     }
+
+    fn flags(&mut self) -> Result<u64> {
+        self.catch_up()?;
+        Ok(self.process.registers().eflags)
+    }
 }

@@ -26,6 +26,7 @@ pub enum Rule {
         len: usize,
         index: usize,
     },
+    MoveIf,
     Exchange,
     /// Stores the lanes that a mask selects, after narrowing or packing them.
     StoreLanes,
@@ -91,6 +92,8 @@ impl Rule {
             Pextrb | Pextrd | Pextrq | Vpextrb | Vpextrd | Vpextrq | Extractps | Vextractps
             | Vextractf128 | Vextracti128 | Vextractf32x4 | Vextracti32x4 | Vextractf64x4
             | Vextracti64x4 if !has_mask => Self::Extract { len: part, index: chosen },
+            Cmova | Cmovae | Cmovb | Cmovbe | Cmove | Cmovne | Cmovg | Cmovge | Cmovl | Cmovle
+            | Cmovo | Cmovno | Cmovp | Cmovnp | Cmovs | Cmovns => Self::MoveIf,
             Xchg => Self::Exchange,
 
             // The decoder knows the other idioms for zero, and lists no inputs for them.
@@ -99,8 +102,6 @@ impl Rule {
                 if !has_mask && has_equal_sources(instruction) => Self::Cancel,
 
             And | Andn | Or | Xor | Not | Test
-            | Cmova | Cmovae | Cmovb | Cmovbe | Cmove | Cmovne | Cmovg | Cmovge | Cmovl | Cmovle
-            | Cmovo | Cmovno | Cmovp | Cmovnp | Cmovs | Cmovns
             | Pand | Pandn | Por | Pxor | Vpand | Vpandn | Vpor | Vpxor
             | Vpandd | Vpandq | Vpandnd | Vpandnq | Vpord | Vporq | Vpxord | Vpxorq
             | Vpternlogd | Vpternlogq => Self::Bytewise,

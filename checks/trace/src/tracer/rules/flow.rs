@@ -1,7 +1,7 @@
 //! How secrets get from an instruction's inputs to its outputs.
 
 use anyhow::Result;
-use iced_x86::{EncodingKind, Mnemonic, OpKind, Register};
+use iced_x86::{ConditionCode, EncodingKind, Mnemonic, OpKind, Register};
 
 use super::{Rule, Step, reads, writes};
 use crate::tracer::shadow::{Bytes, all_if, first};
@@ -22,6 +22,7 @@ impl Step<'_> {
                 let secret = self.read(1)? >> (index * len % self.width(1));
                 self.write(0, secret & first(len))
             }
+            Rule::MoveIf => self.move_if(),
             Rule::Exchange => {
                 let (left, right) = (self.read(0)?, self.read(1)?);
                 self.write(0, right)?;
@@ -86,6 +87,16 @@ impl Step<'_> {
         self.write(0, kept | part << shift)
     }
 
+    /// The operand that is not chosen may be a dead stack slot, with an old secret in it.
+    fn move_if(&mut self) -> Result<()> {
+        if self.has_secret_flag() {
+            return self.write(0, Bytes::MAX);
+        }
+        let (old, new) = (self.read(0)?, self.read(1)?);
+        let keeps = old == new || !holds(self.instruction.condition_code(), self.values.flags()?);
+        self.write(0, if keeps { old } else { new })
+    }
+
     fn store_lanes(&mut self) -> Result<()> {
         use Mnemonic::*;
         let selected = self.selected()?;
@@ -110,7 +121,7 @@ impl Step<'_> {
             _ => 0,
         };
         let secret = self.sources()? & !fixed;
-        self.finish(secret | all_if(self.has_secret_flag()))
+        self.finish(secret)
     }
 
     /// The bytes of the second operand that are `value`, if it is an immediate.
@@ -230,5 +241,28 @@ impl Step<'_> {
             instruction.mnemonic(),
             Shl | Sal | Shr | Sar | Shld | Shrd | Rol | Ror
         ) && instruction.op_kinds().last() == Some(OpKind::Register)
+    }
+}
+
+fn holds(condition: ConditionCode, flags: u64) -> bool {
+    let [carry, parity, zero, sign, overflow] = [0, 2, 6, 7, 11].map(|bit| flags >> bit & 1 == 1);
+    match condition {
+        ConditionCode::None => true,
+        ConditionCode::o => overflow,
+        ConditionCode::no => !overflow,
+        ConditionCode::b => carry,
+        ConditionCode::ae => !carry,
+        ConditionCode::e => zero,
+        ConditionCode::ne => !zero,
+        ConditionCode::be => carry || zero,
+        ConditionCode::a => !carry && !zero,
+        ConditionCode::s => sign,
+        ConditionCode::ns => !sign,
+        ConditionCode::p => parity,
+        ConditionCode::np => !parity,
+        ConditionCode::l => sign != overflow,
+        ConditionCode::ge => sign == overflow,
+        ConditionCode::le => zero || sign != overflow,
+        ConditionCode::g => !zero && sign == overflow,
     }
 }

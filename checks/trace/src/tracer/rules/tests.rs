@@ -82,6 +82,11 @@ impl Values for Fixed {
         bytes.resize(register.size(), 0);
         Ok(bytes)
     }
+
+    /// Only the zero flag is set.
+    fn flags(&mut self) -> Result<u64> {
+        Ok(1 << 6)
+    }
 }
 
 fn follow(code: &[u8]) -> (Shadow, Vec<Leak>) {
@@ -122,7 +127,9 @@ fn partial_and_conditional_writes_keep_the_rest() {
         "movaps xmm0, xmm2" => ZMM0 == !first(16);
         "vmovaps xmm0, xmm2" => ZMM0 == 0;
         "bsf rax, rcx" => RAX == 0xff;
-        "cmove rbx, rcx" => RBX == 0xf0;
+        "cmovne rbx, rcx" => RBX == 0xf0;
+        "cmovbe rbx, rcx" => RBX == 0;
+        "cmovg rdx, rbx" => RDX == 0;
         "cmove rdx, rbx" => RDX == 0xf0;
         "vpermw zmm0 {k1}, zmm2, zmm3" => ZMM0 == ALL;
         "vpermw zmm0 {k1}{z}, zmm2, zmm3" => ZMM0 == 0;
