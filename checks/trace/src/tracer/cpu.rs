@@ -1,6 +1,6 @@
 //! The values of the registers before the instruction that the tracer has reached.
 //!
-//! A stop costs as much as following a hundred instructions. So in straight-line code the process
+//! A stop costs far more than following an instruction. So in straight-line code the process
 //! lags behind, and catches up only when a rule asks for a register that has been written since.
 //! Every branch is single-stepped, so the path is always the one that the CPU took.
 
