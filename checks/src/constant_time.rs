@@ -7,10 +7,10 @@ use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
 use serde::de::value::{self, BytesDeserializer, StrDeserializer};
 use serde::{Deserialize, Serialize};
-use sntrup_arith::internal::{Fact, Multiplier, Paper, Toom};
+use sntrup_arith::internal::{Fact, Keystream, Multiplier, Paper, Toom, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::internal::generate_on;
-use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
+use sntrup_kem::internal::{Generation, decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::{Key, KeyExport};
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
@@ -57,9 +57,13 @@ impl TryRng for SecretRng {
 impl TryCryptoRng for SecretRng {}
 
 pub fn run() {
-    for backend in Backend::available() {
+    for backend in Backend::with_twin() {
         each_set!(check_set(backend));
-        check_baselines(backend);
+        // The twin has no kernels of its own for these.
+        if backend != Backend::TWIN {
+            each_set!(check_from_bytes_on_paper(backend));
+            check_baselines(backend);
+        }
         println!("{backend}: ran all six sets");
     }
     each_set!(check_key_traits());
@@ -70,6 +74,7 @@ pub fn run_one(set: &str, backend: Backend) {
     fn check_if_named<P: ParameterSet>(set: &str, backend: Backend, is_known: &mut bool) {
         if P::NAME == set {
             check_set::<P>(backend);
+            check_from_bytes_on_paper::<P>(backend);
             check_key_traits::<P>();
             *is_known = true;
         }
@@ -86,15 +91,34 @@ pub fn run_one(set: &str, backend: Backend) {
 fn check_set<P: ParameterSet>(backend: Backend) {
     check_kem::<P>(backend);
     check_from_bytes::<P, Toom>(backend);
-    check_from_bytes::<P, Paper>(backend);
+    check_unrepeatable::<P>(backend);
     check_polynomials::<P>(backend);
+}
+
+fn check_from_bytes_on_paper<P: ParameterSet>(backend: Backend) {
+    check_from_bytes::<P, Paper>(backend);
+}
+
+/// What the pool does beyond a batch: it stretches a secret seed, and tests each `g` lightly.
+fn check_unrepeatable<P: ParameterSet>(backend: Backend) {
+    let (mut stream, mut random) = (zeros::<Keystream>(), vec![0; 4 * P::Ring::P]);
+    mark_secret(&mut stream.key);
+    stream.fill(backend, &mut random);
+    assert!(random.chunks(4).all(is_secret));
+
+    let keys = &mut [zeros::<DecapsulationKey<P>>()];
+    let outcome = on_stack(|work: &mut Generation<P>| {
+        work.run_unrepeatably(backend, keys, &mut SecretRng::new())
+    });
+    assert!(outcome.is_ok());
+    assert_eq!(declassified(), [Fact::Invertibility]);
 }
 
 fn check_kem<P: ParameterSet>(backend: Backend) {
     let rng = &mut SecretRng::new();
     rng.zero_next = true;
     let lone = DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap();
-    // Five keys take both the four-lane hash and the plain one.
+    // Five keys fill the lanes of a narrow hash, with one left over, and need those of a wide one.
     let batch = generate_on::<P, Toom>(backend, 5, rng).unwrap();
     assert_eq!(declassified(), [Fact::Invertibility]);
 

@@ -14,11 +14,14 @@ use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
 /// Prints the default back end and a digest of the results, which must be the same on every CPU.
 pub fn run(stack_kib: usize) {
     let work = || {
-        let mut digest = DefaultHasher::new();
-        for backend in [Backend::detect(), Backend::PORTABLE] {
+        let mut digests = Backend::available().map(|backend| {
+            let mut digest = DefaultHasher::new();
             each_set!(exercise(backend, &mut digest));
-        }
-        digest.finish()
+            digest.finish()
+        });
+        let first = digests.next().unwrap();
+        assert!(digests.all(|digest| digest == first));
+        first
     };
     let thread = thread::Builder::new()
         .stack_size(stack_kib << 10)

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
-use sntrup_arith::internal::{Toom, sha512x4};
+use sntrup_arith::internal::{Arithmetic, Layout, Toom, zeros};
 use sntrup_arith::{R3, Ring, Ring761, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::encapsulate_on;
@@ -47,8 +47,15 @@ fn arithmetic(backend: Backend) {
     });
     marked(backend, "Inversion in R/q", || big.invert(backend));
     marked(backend, "Inversion in R/3", || small.invert(backend));
+
+    let (scratch, digests) = (
+        &mut zeros::<<Ring761 as Layout>::LightRows>(),
+        &mut [[0; 32]; 4],
+    );
+    let keys = [&[0; Sntrup761::ENCAPSULATION_KEY_LEN][..]; 4];
     marked(backend, "Four hashes of a key", || {
-        sha512x4(backend, 0, [&[0; Sntrup761::ENCAPSULATION_KEY_LEN]; 4])
+        let ring = &mut Arithmetic::<Ring761>::new(backend, scratch);
+        ring.hasher().hash_each(0, keys.into_iter().zip(digests));
     });
 }
 

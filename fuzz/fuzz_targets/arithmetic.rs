@@ -60,7 +60,7 @@ fn multiply_in_rq<R: Ring>(a: &Rq<R>, b: &Rq<R>) {
     }
 }
 
-/// Also takes the default multiplier's other paths: a saved operand, as in a batch, and a product
+/// Also takes the default multiplier's other paths: a saved operand, a small factor, and a product
 /// in R/q that is then reduced modulo 3, as in decapsulation.
 fn multiply_by_small<R: Ring>(a: &Rq<R>, b: &R3<R>) {
     let expected = oracle::mul(a.coefficients(), b.coefficients(), R::Q);
@@ -78,6 +78,10 @@ fn multiply_by_small<R: Ring>(a: &Rq<R>, b: &R3<R>) {
         ring.load(a).save(&mut saved);
 
         let (mut product, mut reduced) = (Rq::zero(), R3::zero());
+        let mut loaded = ring.load(b);
+        loaded.times(&saved, &mut product);
+        assert_eq!(observe(product.coefficients()), expected, "{backend}");
+
         let mut loaded = ring.load(&Rq::from(b));
         loaded.times(&saved, &mut product);
         loaded.times(&saved, &mut reduced);

@@ -42,6 +42,14 @@ conda_forge() {
     echo "$prefix"
 }
 
+# Whether this CPU has all that the AVX-512 back end needs.
+has_avx512() {
+    local feature
+    for feature in avx512{f,bw,dq,vl,vbmi,_vbmi2,_vnni}; do
+        grep --quiet --word-regexp "$feature" /proc/cpuinfo || return
+    done
+}
+
 # build_checks LEVEL: builds the checks at that opt-level, or for `lto` at 3 with fat LTO, and prints
 # the directory that has them. The flag adds one call at each point that declassifies or guards, and
 # changes nothing else.

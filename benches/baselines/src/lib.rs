@@ -1,8 +1,8 @@
 //! Products in the rings of two other lattice schemes, to set beside NTRU Prime's.
 //!
 //! `cargo bench --bench rings` runs the comparison. To keep it fair, these multipliers run in
-//! constant time and wipe their workspace and their spills in the same way as those of `sntrup-arith`. They have
-//! AVX2 and portable code, and any other back end gets the portable code.
+//! constant time and wipe their workspace and their spills in the same way as those of `sntrup-arith`.
+//! They have AVX2 code, which the AVX-512 back end gets too, and portable code for every other.
 //!
 //! ```
 //! use sntrup_arith::Backend;

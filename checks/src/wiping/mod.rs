@@ -37,6 +37,7 @@ pub fn run() {
     for backend in Backend::available() {
         each_set!(check(bench, backend, &mut failures));
         check_baselines(bench, backend, &mut failures);
+        println!("ran {backend}");
     }
     assert!(
         failures.is_empty(),

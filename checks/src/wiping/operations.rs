@@ -7,7 +7,7 @@ use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
 use serde::de::value::{self, BytesDeserializer, StrDeserializer};
 use serde::{Deserialize, Serialize};
-use sntrup_arith::internal::{Multiplier, Paper, Toom};
+use sntrup_arith::internal::{Keystream, Multiplier, Paper, Toom, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
 use sntrup_batch::internal::{generate_on, on_heap, zeroed_box};
@@ -95,7 +95,7 @@ macro_rules! wipe {
     };
 }
 
-pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 43] {
+pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 45] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -114,6 +114,13 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 43] {
         }),
         ("generate from the OS", |b, _| {
             keep!(Dk::<P>::try_from_rng_on(b, &mut SystemRng))
+        }),
+        ("stretch a seed", |b, i| {
+            on_stack(|random: &mut [u8; 3000]| {
+                let mut stream: Keystream = zeros();
+                i.rng.fill_bytes(&mut stream.key);
+                stream.fill(b, random);
+            })
         }),
         ("batch", |b, i| {
             keep!(generate_on::<P, Toom>(b, 6, &mut i.rng))
@@ -211,6 +218,10 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 43] {
         }),
         ("fail to decapsulate from bytes", |b, i| {
             assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &[]).is_err());
+        }),
+        ("decapsulate with a damaged hash", |b, i| {
+            i.encoded[P::DECAPSULATION_KEY_LEN - 1] ^= 1;
+            assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &i.ciphertext).is_err());
         }),
         ("reject", |b, i| {
             keep!(

@@ -4,13 +4,14 @@
 #[cfg(feature = "paper")]
 pub use crate::paper::multiplier::Paper;
 pub use crate::ring::arithmetic::{Arithmetic, Loaded};
-pub use crate::ring::multiplier::{Multiplier, Operand, Product, Toom};
+pub use crate::ring::multiplier::{Coefficients, Multiplier, Operand, Product, Toom};
 pub use crate::ring::tables::Layout;
+pub use crate::sample::keystream::Keystream;
 pub use crate::secret::declassify::{Fact, declassify};
 pub use crate::secret::guard::guarded;
 pub use crate::secret::registers::clear_registers;
 pub use crate::secret::workspace::{Workspace, on_stack};
-pub use crate::secret::zeroed::{Zeroed, wipe, zeros};
-pub use crate::sha512::sha512x4;
+pub use crate::secret::zeroed::{Zeroed, hand_over, wipe, zeros};
+pub use crate::sha512::{Digest, Hasher, Pending};
 pub use crate::simd::Row;
 pub use crate::zeroed;

@@ -15,9 +15,23 @@ macro_rules! each {
 ///
 /// Arrays indexed by `$i` then stay in registers at every optimisation level.
 macro_rules! unroll {
-    ($i:ident in 0, $end:expr => $body:expr) => {
-        unroll!(@ $i, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    // Dead repeats are still compiled, so the common ends have rules of their own.
+    ($i:ident in 0, 2 => $body:expr) => {
+        unroll!(@ $i, 2, $body, 0 1)
     };
+    ($i:ident in 0, 4 => $body:expr) => {
+        unroll!(@ $i, 4, $body, 0 1 2 3)
+    };
+    ($i:ident in 0, 6 => $body:expr) => {
+        unroll!(@ $i, 6, $body, 0 1 2 3 4 5)
+    };
+    ($i:ident in 0, 8 => $body:expr) => {
+        unroll!(@ $i, 8, $body, 0 1 2 3 4 5 6 7)
+    };
+    ($i:ident in 0, $end:expr => $body:expr) => {{
+        const { assert!($end <= 16) };
+        unroll!(@ $i, $end, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    }};
     (@ $i:ident, $end:expr, $body:expr, $($n:literal)*) => {{$(
         if const { $n < $end } {
             // Repeats past the end are dead, but are still checked for indices out of range.

@@ -2,14 +2,11 @@
 //!
 //! Each operation has finished with its inputs before it writes, so they may overlap its outputs.
 
-use chacha20::ChaCha12Rng;
-use getrandom::SysRng;
 use sntrup_arith::internal::on_stack;
 use sntrup_batch::internal::{append_zeroed, on_heap};
 use sntrup_kem::internal::{
-    DecapsulationFromBytes, EncapsulationFromBytes, Generation, encoded_parts,
+    DecapsulationFromBytes, EncapsulationFromBytes, Expansion, Generation, encoded_parts,
 };
-use sntrup_kem::rand_core::SeedableRng;
 use sntrup_kem::{Backend, ParameterSet, SystemRng};
 
 use crate::buffer::{Input, Output};
@@ -26,8 +23,10 @@ pub fn generate<P: ParameterSet>(pk: &mut Output, sk: &mut Output, n: usize) -> 
     on_heap(|work: &mut Generation<P>| {
         for made in (0..n).step_by(CHUNK) {
             let keys = &mut keys[..CHUNK.min(n - made)];
-            let mut rng = ChaCha12Rng::try_from_rng(&mut SysRng).map_err(|_| Error::Random)?;
-            let outcome = work.run(Backend::detect(), keys, &mut rng);
+            let outcome = Expansion::with(getrandom::fill, |rng| {
+                work.run_unrepeatably(Backend::detect(), keys, rng)
+            });
+            let outcome = outcome.map_err(|_| Error::Random)?;
             outcome.map_err(sntrup_kem::Error::from)?;
             for key in keys {
                 pk.append(key.encapsulation_key().as_bytes());

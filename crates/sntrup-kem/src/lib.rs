@@ -82,6 +82,7 @@
 
 mod api;
 mod error;
+mod expansion;
 mod hash;
 mod keys;
 mod operations;
@@ -109,6 +110,7 @@ pub use system_rng::SystemRng;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::from_bytes::{decapsulate_on, encapsulate_on};
+    pub use crate::expansion::Expansion;
     pub use crate::operations::decapsulation::{Decapsulation, DecapsulationFromBytes};
     pub use crate::operations::encapsulation::EncapsulationFromBytes;
     pub use crate::operations::encoding::{Import, encoded_parts};

@@ -1,8 +1,8 @@
 //! Randomness from the operating system, at the speed of a stream cipher.
 
-use chacha20::ChaCha12Rng;
-use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
-use zeroize::Zeroizing;
+use rand_core::{Rng, TryCryptoRng, TryRng, utils};
+
+use crate::expansion::Expansion;
 
 /// Requests up to this size go straight to the operating system.
 const SEED_LEN: usize = 32;
@@ -43,10 +43,7 @@ impl TryRng for SystemRng {
         if out.len() <= SEED_LEN {
             return getrandom::fill(out);
         }
-        let mut seed = Zeroizing::new([0; SEED_LEN]);
-        getrandom::fill(&mut *seed)?;
-        ChaCha12Rng::from_seed(*seed).fill_bytes(out);
-        Ok(())
+        Expansion::with(getrandom::fill, |rng| rng.fill_bytes(out))
     }
 }
 

@@ -2,9 +2,11 @@
 
 use sntrup_kem::Backend;
 
-/// The back ends for tests that take many rounds. `SNTRUP_EMULATED` leaves only the fastest.
+/// The back ends for tests that take many rounds: not the twin, and with `SNTRUP_EMULATED` only the
+/// fastest.
 pub fn for_long_runs() -> Vec<Backend> {
     let mut backends = all();
+    backends.retain(|&backend| backend != Backend::TWIN);
     if std::env::var_os("SNTRUP_EMULATED").is_some() {
         backends.truncate(1);
     }
@@ -13,15 +15,23 @@ pub fn for_long_runs() -> Vec<Backend> {
 
 /// Every back end, fastest first, after checking that none that this CPU should have is missing.
 pub fn all() -> Vec<Backend> {
-    let expected = [
+    let vectorised: [Option<&str>; _] = [
+        #[cfg(target_arch = "x86_64")]
+        (is_x86_feature_detected!("avx512vbmi2") && !cfg!(sntrup_backend = "avx2"))
+            .then_some("avx512"),
         #[cfg(target_arch = "x86_64")]
         is_x86_feature_detected!("avx2").then_some("avx2"),
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
         Some("neon"),
-        Some("portable"),
     ];
-    let backends: Vec<_> = Backend::available().collect();
+    let allowed = vectorised
+        .into_iter()
+        .flatten()
+        .filter(|_| !cfg!(sntrup_backend = "portable"));
+    let expected: Vec<&str> = allowed.chain(["portable", "twin"]).collect();
+
+    let backends: Vec<_> = Backend::with_twin().collect();
     let names: Vec<_> = backends.iter().map(|backend| backend.name()).collect();
-    assert_eq!(names, Vec::from_iter(expected.into_iter().flatten()));
+    assert_eq!(names, expected);
     backends
 }

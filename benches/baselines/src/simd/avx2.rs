@@ -14,7 +14,7 @@ pub struct Avx2(());
 
 impl Avx2 {
     pub fn of(backend: Backend) -> Option<Self> {
-        (backend.name() == "avx2" && is_x86_feature_detected!("avx2")).then_some(Self(()))
+        (backend != Backend::PORTABLE && is_x86_feature_detected!("avx2")).then_some(Self(()))
     }
 }
 

@@ -72,7 +72,7 @@ pub fn transpose<S: Simd>(
     }
 }
 
-/// Runs `$body` with `$s` as AVX2 if that is `$backend`, and otherwise as the portable code.
+/// Runs `$body` with `$s` as AVX2 if `$backend` has that, and otherwise as the portable code.
 macro_rules! with_simd {
     ($backend:expr, |$s:ident| $body:expr) => {{
         #[allow(unused_labels, reason = "only x86-64 has a choice")]

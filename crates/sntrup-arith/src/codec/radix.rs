@@ -2,25 +2,25 @@
 //!
 //! Each pass joins neighbouring digits, writes the low bytes of each pair, and leaves half as many
 //! digits for the next. All bounds are known at compile time, and all digits but the last share
-//! one. The loops work on sixteen pairs at a time, in plain Rust that the compiler vectorises.
+//! one. The loops work on a vector of pairs at a time, in plain Rust that the compiler vectorises.
 
 use core::hint::black_box;
 
 use bytemuck::cast_slice_mut;
 
 use crate::simd::backend::entry;
-use crate::simd::{Row, Token, pass};
+use crate::simd::{Row, RowWise, pass};
 
 /// A pair sheds bytes until its bound is below this.
 const LIMIT: u32 = 1 << 14;
 /// Fewer pairs than this are quicker one by one than through the latency of a vector.
 const FEW: usize = 8;
 /// The bytes that a last group of pairs may touch past the end of an encoding.
-const OVERRUN: usize = 32;
+const OVERRUN: usize = 64;
 
 /// The scratch rows that the codec needs: half for whole groups of digits, and half for the bytes.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    4 * p.div_ceil(32)
+    8 * p.div_ceil(64)
 }
 
 entry!(encode_on = encode(radix: &Radix, poly: &[Row], scratch: &mut [Row], out: &mut [u8]));
@@ -187,7 +187,7 @@ impl Pass {
 }
 
 /// Encodes centred coefficients to `radix.len` bytes, rounding each to the nearest step.
-fn encode<S: Token>(s: S, radix: &Radix, poly: &[Row], scratch: &mut [Row], out: &mut [u8]) {
+fn encode<S: RowWise>(s: S, radix: &Radix, poly: &[Row], scratch: &mut [Row], out: &mut [u8]) {
     let (digits, bytes) = radix.carve(scratch);
     pass!(s, {
         for (digit, coefficient) in digits.iter_mut().zip(poly.as_flattened()) {
@@ -206,9 +206,9 @@ fn encode<S: Token>(s: S, radix: &Radix, poly: &[Row], scratch: &mut [Row], out:
             };
             let last = join(digits[2 * pairs], high, bound);
             match pass.pair.shed {
-                0 => join_pairs::<0>(bound, pairs, digits, &mut bytes[pass.start..]),
-                1 => join_pairs::<1>(bound, pairs, digits, &mut bytes[pass.start..]),
-                _ => join_pairs::<2>(bound, pairs, digits, &mut bytes[pass.start..]),
+                0 => join_pairs::<S, 0>(bound, pairs, digits, &mut bytes[pass.start..]),
+                1 => join_pairs::<S, 1>(bound, pairs, digits, &mut bytes[pass.start..]),
+                _ => join_pairs::<S, 2>(bound, pairs, digits, &mut bytes[pass.start..]),
             }
             // Later passes overwrite whatever goes past this one's bytes.
             bytes[pass.tail()..][..4].copy_from_slice(&last.to_le_bytes());
@@ -225,7 +225,12 @@ fn join(low: u16, high: u16, bound: u32) -> u32 {
 }
 
 #[inline(always)]
-fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], bytes: &mut [u8]) {
+fn join_pairs<S: RowWise, const SHED: usize>(
+    bound: u32,
+    pairs: usize,
+    digits: &mut [u16],
+    bytes: &mut [u8],
+) {
     if pairs < FEW {
         for i in 0..pairs {
             let value = join(digits[2 * i], digits[2 * i + 1], bound);
@@ -234,23 +239,24 @@ fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], b
         }
         return;
     }
-    for first in (0..pairs).step_by(16) {
-        let mut values = [0; 16];
+    let n = 16 * S::ROWS;
+    for first in (0..pairs).step_by(n) {
+        let values = &mut [0; 32][..n];
         for (value, &[low, high]) in values
             .iter_mut()
-            .zip(digits[2 * first..][..32].as_chunks().0)
+            .zip(digits[2 * first..][..2 * n].as_chunks().0)
         {
             *value = join(low, high, bound);
         }
         let (digits, bytes) = (
-            &mut digits[first..][..16],
-            &mut bytes[SHED * first..][..SHED * 16],
+            &mut digits[first..][..n],
+            &mut bytes[SHED * first..][..SHED * n],
         );
-        for (i, value) in values.into_iter().enumerate() {
+        for (i, value) in values.iter().enumerate() {
             bytes[SHED * i..][..SHED].copy_from_slice(&value.to_le_bytes()[..SHED]);
         }
         for (digit, value) in digits.iter_mut().zip(values) {
-            *digit = (value >> (8 * SHED)) as u16;
+            *digit = (*value >> (8 * SHED)) as u16;
         }
     }
 }
@@ -258,7 +264,7 @@ fn join_pairs<const SHED: usize>(bound: u32, pairs: usize, digits: &mut [u16], b
 /// Decodes any `radix.len` bytes to centred coefficients, with zeros after the `p`th.
 ///
 /// The bytes are public: this compares them.
-fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], scratch: &mut [Row], out: &mut [Row]) {
+fn decode<S: RowWise>(s: S, radix: &Radix, encoded: &[u8], scratch: &mut [Row], out: &mut [Row]) {
     let (digits, bytes) = radix.carve(scratch);
     pass!(s, {
         // A group that overruns must not compare a secret that an earlier step left.
@@ -272,9 +278,9 @@ fn decode<S: Token>(s: S, radix: &Radix, encoded: &[u8], scratch: &mut [Row], ou
             let pairs = pass.pairs();
             let last = digits[pairs];
             match pass.pair.shed {
-                0 => split_pairs::<0>(pass.pair, pairs, digits, &bytes[pass.start..]),
-                1 => split_pairs::<1>(pass.pair, pairs, digits, &bytes[pass.start..]),
-                _ => split_pairs::<2>(pass.pair, pairs, digits, &bytes[pass.start..]),
+                0 => split_pairs::<S, 0>(pass.pair, pairs, digits, &bytes[pass.start..]),
+                1 => split_pairs::<S, 1>(pass.pair, pairs, digits, &bytes[pass.start..]),
+                _ => split_pairs::<S, 2>(pass.pair, pairs, digits, &bytes[pass.start..]),
             }
             if pass.digits & 1 == 0 {
                 let shed = pass.last_pair.shed;
@@ -311,7 +317,7 @@ fn read(bytes: &[u8], count: usize) -> u16 {
 
 /// Going down, no pair overwrites a digit that is still to be read.
 #[inline(always)]
-fn split_pairs<const SHED: usize>(
+fn split_pairs<S: RowWise, const SHED: usize>(
     divisor: Divisor,
     pairs: usize,
     digits: &mut [u16],
@@ -324,13 +330,14 @@ fn split_pairs<const SHED: usize>(
         }
         return;
     }
-    let constants = [[divisor.fraction; 16], [divisor.reciprocal; 16]];
-    for group in (0..pairs.div_ceil(16)).rev() {
+    let n = 16 * S::ROWS;
+    let constants = [[divisor.fraction; 32], [divisor.reciprocal; 32]];
+    for group in (0..(pairs + n - 1) >> n.ilog2()).rev() {
         // Given constants that it can hoist, the compiler widens the high multiplications.
         let [fractions, reciprocals] = black_box(&constants);
-        let first = 16 * group;
-        let (upper, bytes) = (&digits[first..][..16], &bytes[SHED * first..][..SHED * 16]);
-        let mut split = [[0; 2]; 16];
+        let first = n * group;
+        let (upper, bytes) = (&digits[first..][..n], &bytes[SHED * first..][..SHED * n]);
+        let split = &mut [[0; 2]; 32][..n];
         for (i, pair) in split.iter_mut().enumerate() {
             let divisor = Divisor {
                 fraction: fractions[i],
@@ -339,6 +346,6 @@ fn split_pairs<const SHED: usize>(
             };
             *pair = divisor.split(upper[i], read(&bytes[SHED * i..], SHED), SHED);
         }
-        digits[2 * first..][..32].copy_from_slice(split.as_flattened());
+        digits[2 * first..][..2 * n].copy_from_slice(split.as_flattened());
     }
 }

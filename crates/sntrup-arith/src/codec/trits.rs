@@ -6,7 +6,7 @@ use crate::simd::backend::entry;
 use crate::simd::{Row, Token, Words, pass};
 
 entry!(pack_on = pack(p: usize, poly: &[Row], out: &mut [u8]));
-entry!(unpack_on = unpack(p: usize, packed: &[u8], out: &mut [Row]));
+entry!(narrow unpack_on = unpack(p: usize, packed: &[u8], out: &mut [Row]));
 entry!(weight_on = weight(poly: &[Row]) -> i16);
 entry!(triple_on = triple(small: &[Row], out: &mut [Row]));
 
@@ -31,7 +31,7 @@ pub(crate) fn clear_unused_bits(p: usize, packed: &mut [u8]) {
 }
 
 /// Undoes [`pack`]. A pair of bits equal to 3 gives the coefficient 2.
-fn unpack<S: Words>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
+fn unpack<S: Words<8>>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
     pass!(s, {
         let (words, rest) = packed.as_chunks();
         for (row, word) in out.iter_mut().zip(words) {
@@ -47,7 +47,7 @@ fn unpack<S: Words>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
 }
 
 #[inline(always)]
-fn unpack_row<S: Words>(s: S, bytes: [u8; 4]) -> Row {
+fn unpack_row<S: Words<8>>(s: S, bytes: [u8; 4]) -> Row {
     let counts = s.load32(&[0, 4, 8, 12, 16, 20, 24, 28]);
     let nibbles = s.shift_right32(s.splat32(u32::from_le_bytes(bytes)), counts);
     let even = s.and32(nibbles, s.splat32(3));

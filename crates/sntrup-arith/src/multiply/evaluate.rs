@@ -1,94 +1,146 @@
 //! From coefficients to values.
 //!
-//! The input has no more pieces than the table. The length of the output says how many cosets to
+//! The input has an even number of rows, and no more pieces than the table. The length of the output says how many cosets to
 //! evaluate. Both are settled: at most `5q/8` in size.
 
-use super::field::{Field, Symmetric, with_pairs};
+use super::field::{Field, Symmetric, read_cosets, read_or_zero, with_pairs};
 use super::plan::{Evaluation, Plan, Weights};
 use crate::simd::backend::entry;
-use crate::simd::{Lanes, Row, pass};
+use crate::simd::{Row, RowWise, pass};
 
-entry!(spectrum_on = spectrum(plan: &Plan, poly: &[Row], out: &mut [Row]));
-entry!(window_on = window(
-    plan: &Plan, table: &Evaluation, first_coset: usize, poly: &[Row], out: &mut [Row]
-));
+/// A polynomial to evaluate, and what is known of it.
+#[derive(Clone, Copy)]
+pub(crate) enum Input<'a, L = i16> {
+    /// Settled, and to be evaluated by this table from this even coset on.
+    Any(&'a [Row<L>], &'a Evaluation, usize),
+    /// A small element.
+    Small(&'a [Row<L>]),
+}
+
+entry!(spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));
+entry!(window_on = window(plan: &Plan, input: Input, out: &mut [Row]));
 entry!(window_to_spectrum_on = window_to_spectrum(window: &[Row], out: &mut [Row]));
 
-/// Evaluates `poly` as a spectrum.
-pub(crate) fn spectrum<S: Lanes>(
+/// Evaluates a polynomial as a spectrum.
+pub(crate) fn spectrum<S: RowWise>(
     s: S,
     plan: &Plan,
-    poly: &[Row<S::Lane>],
+    input: Input<S::Lane>,
     out: &mut [Row<S::Lane>],
 ) {
-    let table = &plan.element;
-    with_pairs!(
-        table.pieces.div_ceil(4),
-        sum_pieces(s, plan, (table.pieces, &table.weights), poly, 6, out)
-    );
+    let (table, first_coset) = sum(s, plan, input, 6, out);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (coset, twist) in out.as_chunks_mut::<6>().0.iter_mut().zip(&table.twist) {
-            let values = field.settle(field.fourier(field.twist(s.load_rows(coset), twist)));
-            for (row, value) in coset.iter_mut().zip(values) {
-                s.store(row, s.swap_pairs(value));
-            }
+        let twists = table.twist[first_coset..].chunks_exact(S::ROWS);
+        for (cosets, twists) in out.chunks_exact_mut(6 * S::ROWS).zip(twists) {
+            let values =
+                field.settle(field.fourier(field.twist(read_cosets(s, cosets, 6), twists)));
+            unroll!(J in 0, 6 => s.write_apart(&mut cosets[J..], 6, s.swap_pairs(values[J])));
         }
     });
 }
 
-/// Evaluates `poly` as a window, from the even `first_coset` on.
-pub(crate) fn window<S: Lanes>(
+/// Evaluates a polynomial as a window.
+pub(crate) fn window<S: RowWise>(
     s: S,
     plan: &Plan,
-    table: &Evaluation,
-    first_coset: usize,
-    poly: &[Row<S::Lane>],
+    input: Input<S::Lane>,
     out: &mut [Row<S::Lane>],
 ) {
-    with_pairs!(
-        table.pieces.div_ceil(4),
-        sum_pieces(
-            s,
-            plan,
-            (table.pieces, &table.weights[first_coset >> 1..]),
-            poly,
-            12,
-            out
-        )
-    );
-    let constants = table.twist[first_coset..]
-        .iter()
-        .zip(&plan.points[first_coset..]);
+    let (table, first_coset) = sum(s, plan, input, 12, out);
+    let (twists, points) = (&table.twist[first_coset..], &plan.points[first_coset..]);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (coset, (twist, points)) in out.as_chunks_mut::<12>().0.iter_mut().zip(constants) {
-            let values = field.settle(field.fourier(field.twist(s.load_rows(coset), twist)));
+        let constants = twists
+            .chunks_exact(S::ROWS)
+            .zip(points.chunks_exact(S::ROWS));
+        for (cosets, (twists, points)) in out.chunks_exact_mut(12 * S::ROWS).zip(constants) {
+            let values =
+                field.settle(field.fourier(field.twist(read_cosets(s, cosets, 12), twists)));
             let wrapped = field.twist(values, points);
             field.is_settled(&wrapped);
-            for j in 0..6 {
-                s.store(&mut coset[2 * j], wrapped[j]);
-                s.store(&mut coset[2 * j + 1], values[j]);
-            }
+            unroll!(J in 0, 6 => {
+                s.write_apart(&mut cosets[2 * J..], 12, wrapped[J]);
+                s.write_apart(&mut cosets[2 * J + 1..], 12, values[J]);
+            });
         }
     });
 }
 
 /// The spectrum of the polynomial whose window is given.
-pub(crate) fn window_to_spectrum<S: Lanes>(
+pub(crate) fn window_to_spectrum<S: RowWise>(
     s: S,
     window: &[Row<S::Lane>],
     out: &mut [Row<S::Lane>],
 ) {
     pass!(s, {
-        for (row, [_, value]) in out.iter_mut().zip(window.as_chunks().0) {
-            s.store(row, s.swap_pairs(s.load(value)));
+        let windows = window.as_chunks::<2>().0.chunks_exact(S::ROWS);
+        for (rows, windows) in out.chunks_exact_mut(S::ROWS).zip(windows) {
+            s.write(
+                rows,
+                s.swap_pairs(s.read_each(s.per_row(|point| &windows[point][1]))),
+            );
         }
     });
 }
 
-/// Writes the six untwisted sums of each coset to the first six of its `stride` rows.
-fn sum_pieces<S: Lanes, const PAIRS: usize>(
+/// Writes the six untwisted sums of each coset to the first six of its `stride` rows. Returns the
+/// table and the first coset.
+fn sum<'a, S: RowWise>(
+    s: S,
+    plan: &'a Plan,
+    input: Input<'a, S::Lane>,
+    stride: usize,
+    out: &mut [Row<S::Lane>],
+) -> (&'a Evaluation, usize) {
+    let (poly, table, first_coset) = match input {
+        Input::Small(poly) if !plan.tight => {
+            sum_small_pieces(s, plan, poly, stride, out);
+            return (&plan.element, 0);
+        }
+        Input::Small(poly) => (poly, &plan.element, 0),
+        Input::Any(poly, table, first_coset) => (poly, table, first_coset),
+    };
+    let weights = &table.weights[first_coset >> 1..];
+    with_pairs!(
+        table.pieces.div_ceil(4),
+        sum_pieces(s, plan, (table.pieces, weights), poly, stride, out)
+    );
+    (table, first_coset)
+}
+
+/// The sums of eight small pieces fit a lane as they are, so they need no reduction.
+fn sum_small_pieces<S: RowWise>(
+    s: S,
+    plan: &Plan,
+    poly: &[Row<S::Lane>],
+    stride: usize,
+    out: &mut [Row<S::Lane>],
+) {
+    pass!(s, {
+        for r in (0..6).step_by(S::ROWS) {
+            let mut terms = [[s.splat(0); 4]; 2];
+            unroll!(I in 0, 4 => {
+                let (a, b) = (read_or_zero(s, poly, 6 * I + r), read_or_zero(s, poly, 6 * (7 - I) + r));
+                (terms[0][I], terms[1][I]) = (s.add(a, b), s.sub(a, b));
+            });
+            for (k, weights) in plan.plain_weights.iter().enumerate() {
+                let first = 2 * k * stride + r;
+                let Some(cosets) = out.get_mut(first..first + stride + S::ROWS) else {
+                    break;
+                };
+                let mut sums = [s.splat(0); 2];
+                unroll!(I in 0, 4 => unroll!(PART in 0, 2 => {
+                    sums[PART] = s.add(sums[PART], s.mul(terms[PART][I], s.splat_pair(&weights[PART][I])));
+                }));
+                s.write(cosets, s.add(sums[0], sums[1]));
+                s.write(&mut cosets[stride..], s.sub(sums[0], sums[1]));
+            }
+        }
+    });
+}
+
+fn sum_pieces<S: RowWise, const PAIRS: usize>(
     s: S,
     plan: &Plan,
     (pieces, weights): (usize, &[[Weights; 2]]),
@@ -98,21 +150,21 @@ fn sum_pieces<S: Lanes, const PAIRS: usize>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        for row in poly {
-            field.is_settled(&[s.load(row)]);
+        for rows in poly.chunks(S::ROWS) {
+            field.is_settled(&[s.read(rows)]);
         }
-        for r in 0..6 {
+        for r in (0..6).step_by(S::ROWS) {
             // A term past the middle has a weight of zero.
             let mirrored = |i| [6 * i + r, 6 * (pieces - 1 - i) + r];
             let terms = Symmetric::<S, PAIRS>::gather(s, poly, mirrored);
             for (k, weights) in weights.iter().enumerate() {
                 let first = 2 * k * stride + r;
-                let Some([direct, .., reciprocal]) = out.get_mut(first..first + stride + 1) else {
+                let Some(cosets) = out.get_mut(first..first + stride + S::ROWS) else {
                     break;
                 };
-                let values = field.dense_sums(&terms, weights);
-                s.store(direct, values[0]);
-                s.store(reciprocal, values[1]);
+                let [direct, reciprocal] = field.dense_sums(&terms, weights);
+                s.write(cosets, direct);
+                s.write(&mut cosets[stride..], reciprocal);
             }
         }
     });

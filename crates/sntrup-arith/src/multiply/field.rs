@@ -2,7 +2,7 @@
 
 use super::plan::{Plan, Weights};
 use crate::ring::modulus::Twiddle;
-use crate::simd::{Factor, Lanes, Modulo, Row};
+use crate::simd::{Factor, Lanes, Modulo, Row, RowWise};
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
 macro_rules! with_pairs {
@@ -14,7 +14,8 @@ macro_rules! with_pairs {
             4 => $kernel::<_, 4> $arguments,
             5 => $kernel::<_, 5> $arguments,
             6 => $kernel::<_, 6> $arguments,
-            _ => $kernel::<_, { $crate::multiply::plan::MAX_PAIRS }> $arguments,
+            7 => $kernel::<_, 7> $arguments,
+            _ => unreachable!("no ring has a longer dense sum"),
         }
     };
 }
@@ -102,16 +103,6 @@ impl<S: Lanes> Field<S> {
         s.reduce_sums(sums, self.m)
     }
 
-    /// Multiplies each vector by its constant, to at most `3q/4`.
-    #[inline(always)]
-    pub(super) fn twist(self, mut a: [S::Vector; 6], twiddles: &[Twiddle; 6]) -> [S::Vector; 6] {
-        for (a, twiddle) in a.iter_mut().zip(twiddles) {
-            *a = self.s.mul_mod(*a, Factor::splat(self.s, twiddle), self.m);
-        }
-        self.s.bound(&a, self.m, |q| 0.75 * q);
-        a
-    }
-
     /// `yⱼ = Σ aᵣ·ωʲʳ`, from at most 2¹⁵/6 in size.
     #[inline(always)]
     pub(super) fn fourier(self, a: [S::Vector; 6]) -> [S::Vector; 6] {
@@ -136,27 +127,62 @@ impl<S: Lanes> Field<S> {
     }
 }
 
+/// The six rows of each coset in `cosets` as six vectors. Each coset starts `stride` rows after the
+/// last, and has one row of every vector.
+#[inline(always)]
+pub(super) fn read_cosets<S: RowWise>(
+    s: S,
+    cosets: &[Row<S::Lane>],
+    stride: usize,
+) -> [S::Vector; 6] {
+    let mut vectors = [s.splat(0); 6];
+    unroll!(J in 0, 6 => vectors[J] = s.read_each(s.per_row(|coset| &cosets[coset * stride + J])));
+    vectors
+}
+
+/// The vector that starts at row `first`, or zero if that is past the end.
+#[inline(always)]
+pub(super) fn read_or_zero<S: RowWise>(s: S, rows: &[Row<S::Lane>], first: usize) -> S::Vector {
+    match rows.get(first..first + S::ROWS) {
+        Some(rows) => s.read(rows),
+        None => s.splat(0),
+    }
+}
+
+impl<S: RowWise> Field<S> {
+    /// Multiplies each row of six vectors by its coset's constant, to at most `3q/4`.
+    #[inline(always)]
+    pub(super) fn twist(self, mut a: [S::Vector; 6], cosets: &[[Twiddle; 6]]) -> [S::Vector; 6] {
+        let s = self.s;
+        unroll!(J in 0, 6 => {
+            a[J] = s.mul_mod(a[J], s.row_factors(s.per_row(|coset| &cosets[coset][J])), self.m);
+        });
+        s.bound(&a, self.m, |q| 0.75 * q);
+        a
+    }
+}
+
 /// The terms of two dense sums, paired up: the sums and the differences of pairs of rows.
 pub(super) struct Symmetric<S: Lanes, const PAIRS: usize> {
     sums: [S::Pairs; PAIRS],
     differences: [S::Pairs; PAIRS],
 }
 
-impl<S: Lanes, const PAIRS: usize> Symmetric<S, PAIRS> {
-    /// Term `i` is made of the rows at `indices(i)`. Rows past the end are zero.
+impl<S: RowWise, const PAIRS: usize> Symmetric<S, PAIRS> {
+    /// Term `i` is made of the vectors that start at the rows `indices(i)`. Those past the end are
+    /// zero.
     #[inline(always)]
     pub(super) fn gather(
         s: S,
         rows: &[Row<S::Lane>],
         indices: impl Fn(usize) -> [usize; 2],
     ) -> Self {
-        let zero = &[0.into(); 16];
         let mut sums = [s.pair_up(s.splat(0), s.splat(0)); PAIRS];
         let mut differences = sums;
         unroll!(I in 0, PAIRS => {
             let ([a, b], [c, d]) = (indices(2 * I), indices(2 * I + 1));
-            let [a, b] = [s.load(rows.get(a).unwrap_or(zero)), s.load(rows.get(b).unwrap_or(zero))];
-            let [c, d] = [s.load(rows.get(c).unwrap_or(zero)), s.load(rows.get(d).unwrap_or(zero))];
+            let [a, b] = [read_or_zero(s, rows, a), read_or_zero(s, rows, b)];
+            let [c, d] = [read_or_zero(s, rows, c), read_or_zero(s, rows, d)];
             sums[I] = s.pair_up(s.add(a, b), s.add(c, d));
             differences[I] = s.pair_up(s.sub(a, b), s.sub(c, d));
         });

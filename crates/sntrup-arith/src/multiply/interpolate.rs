@@ -1,15 +1,15 @@
 //! From values to coefficients.
 
-use super::field::{Field, Symmetric, with_pairs};
+use super::field::{Field, Symmetric, read_cosets, with_pairs};
 use super::plan::{Interpolation, Plan};
 use crate::ring::modulus::Twiddle;
-use crate::simd::{Lanes, Row, pass};
+use crate::simd::{Row, RowWise, pass};
 
 /// Recovers the first `pieces` pieces of a polynomial, times 2¹⁶, from its settled spectrum.
 ///
 /// `out` is as long as the spectrum. Its lanes are at most `2q` in size, and its other pieces are
 /// left meaningless.
-pub(crate) fn from_spectrum<S: Lanes>(
+pub(crate) fn from_spectrum<S: RowWise>(
     s: S,
     plan: &Plan,
     table: &Interpolation,
@@ -17,11 +17,14 @@ pub(crate) fn from_spectrum<S: Lanes>(
     out: &mut [Row<S::Lane>],
     pieces: usize,
 ) {
-    let cosets = out.as_chunks_mut().0.iter_mut().zip(&table.untwist);
+    let untwisted = &mut *out;
     pass!(s, {
         let field = Field::new(s, plan);
-        for (rows, (out, twiddles)) in spectrum.as_chunks::<6>().0.iter().zip(cosets) {
-            let mut values = s.load_rows(rows);
+        let outputs = untwisted
+            .chunks_exact_mut(6 * S::ROWS)
+            .zip(table.untwist.chunks_exact(S::ROWS));
+        for (cosets, (out, twiddles)) in spectrum.chunks_exact(6 * S::ROWS).zip(outputs) {
+            let mut values = read_cosets(s, cosets, 6);
             field.is_settled(&values);
             for value in &mut values {
                 *value = s.swap_pairs(*value);
@@ -32,27 +35,25 @@ pub(crate) fn from_spectrum<S: Lanes>(
     combine_cosets(s, plan, table, out, pieces);
 }
 
-/// The inverse transform of size 6 and the untwisting of one coset of products.
+/// The inverse transform of size 6 and the untwisting of products, with one coset in each row.
 ///
 /// The values are at most 2¹⁵/6 in size, unless the plan is tight. Stores at most `3q/4`.
 #[inline(always)]
-pub(super) fn untwist<S: Lanes>(
+pub(super) fn untwist<S: RowWise>(
     field: Field<S>,
     values: [S::Vector; 6],
-    twiddles: &[Twiddle; 6],
-    out: &mut [Row<S::Lane>; 6],
+    twiddles: &[[Twiddle; 6]],
+    out: &mut [Row<S::Lane>],
 ) {
     let [y0, y1, y2, y3, y4, y5] = field.make_room(values);
     // Negating the indices turns the transform into its inverse.
     let sums = field.twist(field.fourier([y0, y5, y4, y3, y2, y1]), twiddles);
-    for (row, sum) in out.iter_mut().zip(sums) {
-        field.s.store(row, sum);
-    }
+    unroll!(R in 0, 6 => field.s.write_apart(&mut out[R..], 6, sums[R]));
 }
 
 /// Turns untwisted cosets into pieces, in place. At least the first `pieces` come out right,
 /// and at most `2q` in size.
-pub(super) fn combine_cosets<S: Lanes>(
+pub(super) fn combine_cosets<S: RowWise>(
     s: S,
     plan: &Plan,
     table: &Interpolation,
@@ -65,7 +66,7 @@ pub(super) fn combine_cosets<S: Lanes>(
     );
 }
 
-fn sum_cosets<S: Lanes, const PAIRS: usize>(
+fn sum_cosets<S: RowWise, const PAIRS: usize>(
     s: S,
     plan: &Plan,
     table: &Interpolation,
@@ -74,7 +75,7 @@ fn sum_cosets<S: Lanes, const PAIRS: usize>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        for r in 0..6 {
+        for r in (0..6).step_by(S::ROWS) {
             let terms = Symmetric::<S, PAIRS>::gather(s, rows, |k| [12 * k + r, 12 * k + 6 + r]);
             let all = rows.as_chunks_mut::<6>().0;
             let (lower, upper) = all.split_at_mut(all.len() >> 1);
@@ -82,8 +83,8 @@ fn sum_cosets<S: Lanes, const PAIRS: usize>(
             for ((low, high), weights) in mirrored.zip(&table.weights).take(pieces) {
                 let [a, b] = field.make_room(field.dense_sums(&terms, weights));
                 s.bound(&[a, b], field.m, |q| 2. * q);
-                s.store(&mut low[r], a);
-                s.store(&mut high[r], b);
+                s.write(&mut low[r..], a);
+                s.write(&mut high[r..], b);
             }
         }
     });

@@ -11,6 +11,8 @@ pub(crate) const MAX_COSETS: usize = 2 * MAX_TERMS;
 
 /// The weights of one dense sum, centred and in Montgomery form.
 pub(crate) type Weights = [[i16; 2]; MAX_PAIRS];
+/// The weights of a dense sum of at most four terms, centred, and each one twice.
+pub(super) type PlainWeights = [[i16; 2]; 4];
 /// One constant for each point.
 pub(crate) type PerPoint = [[Twiddle; 6]; MAX_COSETS];
 
@@ -31,6 +33,8 @@ pub(crate) struct Plan {
     pub(super) points: PerPoint,
     /// Evaluates an element.
     pub(crate) element: Evaluation,
+    /// Stand in for the weights of `element` if it is small, unless the plan is tight.
+    pub(super) plain_weights: [[PlainWeights; 2]; MAX_TERMS],
     /// Recovers a product of two elements.
     pub(super) product: Interpolation,
 }
@@ -109,14 +113,19 @@ impl Points {
 impl Plan {
     pub(crate) const fn new(p: usize, q: i16) -> Self {
         let points = Points::new(q);
-        let m = points.modulus;
+        let (m, tight) = (points.modulus, q > 5000);
+        assert!(
+            tight || cosets_for(p) == 8,
+            "`plain_weights` are for eight pieces"
+        );
         Self {
             p,
             modulus: m,
-            tight: q > 5000,
+            tight,
             cube_root: m.twiddle(m.pow(points.generator, q as i32 / 3)),
             points: points.powers(1),
             element: Evaluation::new(points, cosets_for(p)),
+            plain_weights: plain(&m, points.symmetric_parts(cosets_for(p))),
             product: Interpolation::new(points, cosets_for(2 * p - 1)),
         }
     }
@@ -149,6 +158,15 @@ const fn halved(m: &Modulus, parts: [Matrix; 2]) -> [[Weights; 2]; MAX_TERMS] {
     let mut weights = [[[[0; 2]; MAX_PAIRS]; 2]; MAX_TERMS];
     each!(part in 0, 2 => each!(row in 0, MAX_TERMS => each!(i in 0, MAX_TERMS => {
         weights[row][part][i / 2][i % 2] = m.mul(parts[part][row][i], half);
+    })));
+    weights
+}
+
+/// Half of the first four columns of two matrices.
+const fn plain(m: &Modulus, parts: [Matrix; 2]) -> [[PlainWeights; 2]; MAX_TERMS] {
+    let (half, mut weights) = (m.pow(2, -1), [[[[0; 2]; 4]; 2]; MAX_TERMS]);
+    each!(part in 0, 2 => each!(row in 0, MAX_TERMS => each!(i in 0, 4 => {
+        weights[row][part][i] = [m.mul(parts[part][row][i], half); 2];
     })));
     weights
 }

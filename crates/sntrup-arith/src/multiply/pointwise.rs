@@ -3,10 +3,10 @@
 use super::field::{Field, SETTLED};
 use super::interpolate::untwist;
 use super::plan::Plan;
-use crate::simd::{Lanes, Row, pass};
+use crate::simd::{PerRow, Row, RowWise, pass};
 
 /// Multiplies at every point, and takes each coset through [`untwist`] while it is in registers.
-pub(super) fn multiply<S: Lanes>(
+pub(super) fn multiply<S: RowWise>(
     s: S,
     plan: &Plan,
     window: &[Row<S::Lane>],
@@ -15,18 +15,25 @@ pub(super) fn multiply<S: Lanes>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let windows = window.as_chunks::<2>().0.as_chunks::<6>().0;
-        let operands = windows.iter().zip(spectrum.as_chunks::<6>().0);
-        let outputs = out.as_chunks_mut().0.iter_mut().zip(&plan.product.untwist);
-        for ((windows, rows), (out, twiddles)) in operands.zip(outputs) {
+        let windows = window.as_chunks::<2>().0.chunks_exact(6 * S::ROWS);
+        let operands = windows.zip(spectrum.chunks_exact(6 * S::ROWS));
+        let twiddles = plan.product.untwist.chunks_exact(S::ROWS);
+        for ((windows, rows), (out, twiddles)) in
+            operands.zip(out.chunks_exact_mut(6 * S::ROWS).zip(twiddles))
+        {
             let mut values = [s.splat(0); 6];
             unroll!(J in 0, 6 => {
-                [[values[J]]] = matrix_product(field, [[&windows[J]]], [[&rows[J]]], TimesX::None);
+                let window = s.per_row(|coset| &windows[6 * coset + J]);
+                let row = s.per_row(|coset| &rows[6 * coset + J]);
+                [[values[J]]] = matrix_product(field, [[window]], [[row]], TimesX::None);
             });
             untwist(field, values, twiddles, out);
         }
     });
 }
+
+/// The window for each row of a vector.
+pub(crate) type Windows<'a, L> = PerRow<&'a [Row<L>; 2]>;
 
 /// Which factors of a [`matrix_product`] are to be multiplied by `x`.
 #[derive(Clone, Copy)]
@@ -40,24 +47,27 @@ pub(crate) enum TimesX {
     FirstTerm,
 }
 
-/// An `I × J` matrix of windows times a `J × K` matrix of rows, over 2¹⁶.
+/// An `I × J` matrix of windows times a `J × K` matrix of rows, over 2¹⁶, in each row of a vector.
 ///
 /// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
 /// coefficients 16 to 31 of their product as polynomials. The operands are settled, so an entry of
 /// the result is at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
 #[inline(always)]
-pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: usize>(
+pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K: usize>(
     field: Field<S>,
-    windows: [[&[Row<S::Lane>; 2]; J]; I],
-    rows: [[&Row<S::Lane>; K]; J],
+    windows: [[Windows<S::Lane>; J]; I],
+    rows: [[PerRow<&Row<S::Lane>>; K]; J],
     times_x: TimesX,
 ) -> [[S::Vector; K]; I] {
     let (s, zero) = (field.s, field.s.splat(0));
-    for [wrapped, value] in windows.as_flattened() {
-        field.is_settled(&[s.load(wrapped), s.load(value)]);
+    for [first, last] in windows.as_flattened() {
+        field.is_settled(&[
+            s.read_each([&first[0], &last[0]]),
+            s.read_each([&first[1], &last[1]]),
+        ]);
     }
-    for row in rows.as_flattened() {
-        field.is_settled(&[s.load(row)]);
+    for rows in rows.as_flattened() {
+        field.is_settled(&[s.read_each(*rows)]);
     }
     let mut sums = [[s.zero_sums(); K]; I];
     unroll!(PAIR in 0, 8 => for j in 0..J {
@@ -69,13 +79,9 @@ pub(crate) fn matrix_product<S: Lanes, const I: usize, const J: usize, const K: 
                     TimesX::FirstColumn => k == 0,
                     TimesX::FirstTerm => j == 0,
                 };
-                let (window, start) = (windows[i][j].as_flattened(), 15 - 2 * PAIR - usize::from(shift));
-                let pairs = s.pair_neighbours(s.load_at(window, start), s.load_at(window, start + 1));
-                let weights = s.load_weights(&rows[j][k].as_chunks().0[PAIR]);
-                sums[i][k] = match PAIR + j {
-                    0 => s.weigh(pairs, weights),
-                    _ => s.weigh_onto(sums[i][k], pairs, weights),
-                };
+                let pairs = s.window_pairs(windows[i][j], 15 - 2 * PAIR - usize::from(shift));
+                let so_far = (PAIR + j > 0).then_some(sums[i][k]);
+                sums[i][k] = s.weigh_rows::<PAIR>(so_far, pairs, rows[j][k]);
             }
         }
     });

@@ -4,7 +4,7 @@ use super::plan::{Plan, cosets_for};
 use super::{interpolate, pointwise};
 use crate::ring::trinomial::{Reduction, reduce_product};
 use crate::simd::backend::entry;
-use crate::simd::{Lanes, Row};
+use crate::simd::{Row, RowWise};
 
 /// Rows in the spectrum of an element: one for each point.
 pub(crate) const fn points(p: usize) -> usize {
@@ -23,7 +23,7 @@ entry!(multiply_on = multiply(
 /// Multiplies a settled window by a settled spectrum in R/q.
 ///
 /// The output is centred, with zeros after its `p` coefficients.
-pub(crate) fn multiply<S: Lanes>(
+pub(crate) fn multiply<S: RowWise>(
     s: S,
     plan: &Plan,
     [window, spectrum]: [&[Row<S::Lane>]; 2],

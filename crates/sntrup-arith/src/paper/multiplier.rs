@@ -4,7 +4,7 @@ use bytemuck::cast_slice_mut;
 
 use super::karatsuba::product as karatsuba;
 use super::schonhage::product as schonhage;
-use crate::ring::multiplier::{Multiplier, Product};
+use crate::ring::multiplier::{Coefficients, Multiplier, Product};
 use crate::ring::tables::{Ring, Rows};
 use crate::simd::Row;
 use crate::simd::backend::Backend;
@@ -19,12 +19,12 @@ impl<R: Ring> Multiplier<R> for Paper {
     type Scratch = R::PaperRows;
     type InversionScratch = R::PaperRows;
 
-    fn prepare(_: Backend, poly: &[Row], operand: &mut [Row]) {
-        operand[..poly.len()].copy_from_slice(poly);
+    fn prepare(_: Backend, poly: Coefficients, operand: &mut [Row]) {
+        operand[..poly.rows.len()].copy_from_slice(poly.rows);
     }
 
-    fn load(_: Backend, poly: &[Row], scratch: &mut [Row]) {
-        scratch[..poly.len()].copy_from_slice(poly);
+    fn load(_: Backend, poly: Coefficients, scratch: &mut [Row]) {
+        scratch[..poly.rows.len()].copy_from_slice(poly.rows);
     }
 
     fn save(_: Backend, scratch: &[Row], operand: &mut [Row]) {
@@ -39,10 +39,8 @@ impl<R: Ring> Multiplier<R> for Paper {
         operand: &[Row],
         out: &mut [Row],
     ) {
-        // An even number of rows keeps the rest on a cache line.
-        let (loaded, rest) =
-            scratch.split_at_mut(const { R::Coefficients::LEN.next_multiple_of(2) });
-        let (a, b) = (&loaded[..out.len()], &operand[..out.len()]);
+        let (a, rest) = scratch.split_at_mut(R::Coefficients::LEN);
+        let (a, b) = (&*a, &operand[..out.len()]);
         if kind == Product::InR3 {
             karatsuba::mul_rows(backend, R::P, out, a, b, cast_slice_mut(rest));
         } else {

@@ -14,6 +14,7 @@ use std::vec;
 use std::vec::Vec;
 
 use crate::ring::tables::{Layout, Tables};
+use crate::ring::trinomial::rows;
 use crate::simd::{Range, Row};
 use crate::{Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
 
@@ -32,13 +33,13 @@ fn parameters() -> [(usize, i16); 6] {
 }
 
 /// Rows that may hold anything, as scratch space does.
-fn dirty(rows: usize) -> Vec<Row<Range>> {
-    vec![[Range::ANY; 16]; rows]
+fn dirty(len: usize) -> Vec<Row<Range>> {
+    vec![[Range::ANY; 16]; len]
 }
 
 /// Every polynomial of `p` coefficients up to `limit` in size.
 fn every(p: usize, limit: i16) -> Vec<Row<Range>> {
-    let mut poly = vec![[0.into(); 16]; p.div_ceil(16)];
+    let mut poly = vec![[0.into(); 16]; rows(p)];
     poly.as_flattened_mut()[..p].fill(Range::within(limit));
     poly
 }

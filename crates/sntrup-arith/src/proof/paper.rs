@@ -3,7 +3,7 @@
 use super::{assert_canonical, dirty, every, parameters};
 use crate::paper::{ntt::product as ntt, schonhage::product as schonhage};
 use crate::ring::modulus::Modulus;
-use crate::ring::trinomial::Reduction;
+use crate::ring::trinomial::{Reduction, rows};
 use crate::simd::{Interval, Lanes, Modulo, Range, Row};
 
 /// Shows that `mul` takes all elements modulo `a_modulus` and `b_modulus` to elements modulo
@@ -13,7 +13,7 @@ fn prove(
     [a_modulus, b_modulus]: [i16; 2],
     mul: impl Fn(&mut [Row<Range>], &[Row<Range>], &[Row<Range>]),
 ) {
-    let mut product = dirty(p.div_ceil(16));
+    let mut product = dirty(rows(p));
     mul(
         &mut product,
         &every(p, a_modulus / 2),

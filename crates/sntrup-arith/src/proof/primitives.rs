@@ -1,13 +1,16 @@
 //! Ties the proof to the machine: each back end's primitives against the interval model.
 
 use core::array::from_fn;
+use std::vec;
 use std::vec::Vec;
 
 use super::parameters;
 use crate::Backend;
 use crate::ring::modulus::Modulus;
 use crate::simd::backend::dispatch;
-use crate::simd::{Factor, Interval, Lanes, Longs, Modulo, Range, Row, Words};
+use crate::simd::{
+    Factor, Interval, Lanes, Longs, Modulo, OneRow, Range, Row, RowWise, Twice, Words,
+};
 
 /// Second operands: the limits, the kernels' constants, and values with both bytes in use.
 const OTHERS: [i16; 19] = [
@@ -27,22 +30,45 @@ fn moduli() -> impl Iterator<Item = i16> {
         .chain([7681, 10753])
 }
 
-fn stored<S: Lanes>(s: S, vector: S::Vector) -> Row<S::Lane> {
-    let mut row = [0.into(); 16];
-    s.store(&mut row, vector);
-    row
+fn stored_rows<S: RowWise>(s: S, vector: S::Vector) -> Vec<Row<S::Lane>> {
+    let mut rows = vec![[0.into(); 16]; S::ROWS];
+    s.write(&mut rows, vector);
+    rows
 }
 
-/// The results of the primitives that the model follows exactly, on operands that they accept.
-fn exact_results<S: Lanes>(s: S, a: Row, b: Row) -> Vec<Row<S::Lane>> {
-    let scaled = |row: Row, bits: u32| s.constant(&row.map(|lane| lane >> bits));
+/// The last row of a vector.
+fn stored<S: RowWise>(s: S, vector: S::Vector) -> Row<S::Lane> {
+    stored_rows(s, vector)[S::ROWS - 1]
+}
+
+/// The rows of the results of the primitives that the model follows exactly, on operands that they
+/// accept. Each row has other operands.
+fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
+    let reversed = |row: Row| from_fn(|i| row[15 - i]);
+    let scaled = |row: Row, bits: u32| {
+        s.read_constant(&[row, reversed(row)].map(|row| row.map(|lane| lane >> bits)))
+    };
+    let memory = [a, b, reversed(a)].map(|row| row.map(|lane| S::Lane::from(lane >> 2)));
+    let windows = [&[memory[0], memory[1]], &[memory[1], memory[2]]];
     let (x, y) = (scaled(a, 0), scaled(b, 0));
     let mask = s.greater(x, y);
-    let constants = s.constant_weights(&[b[0] >> 2, b[1] >> 2]);
-    let loaded = s.load_weights(&[(a[2] >> 2).into(), (a[3] >> 2).into()]);
-    let next = s.constant(&from_fn(|i| a.get(i + 1).copied().unwrap_or(b[0])));
-    let sums = s.weigh(s.pair_up(x, y), constants);
-    let more = s.weigh_onto(sums, s.pair_neighbours(x, next), loaded);
+    let sums = s.weigh(s.pair_up(x, y), s.constant_weights(&[b[0] >> 2, b[1] >> 2]));
+    let more = s.weigh_onto(
+        sums,
+        s.pair_up(y, x),
+        s.load_weights(&[memory[0][2], memory[0][3]]),
+    );
+    let (weights, pairs) = (
+        [&memory[2], &memory[0]],
+        s.window_pairs(windows, b[0] as usize % 16),
+    );
+    let by_row = s.weigh_rows::<7>(
+        Some(s.weigh_rows::<2>(None, pairs, weights)),
+        pairs,
+        weights,
+    );
+    let mut apart = memory;
+    s.write_apart(&mut apart, 2, x);
     let vectors = [
         s.add(scaled(a, 1), scaled(b, 1)),
         s.sub(scaled(a, 1), scaled(b, 1)),
@@ -57,14 +83,27 @@ fn exact_results<S: Lanes>(s: S, a: Row, b: Row) -> Vec<Row<S::Lane>> {
         s.select(mask, x, y),
         s.splat(a[0]),
         s.splat_pair(&[a[0], a[1]]),
-        s.broadcast_first(x),
-        s.shift_up(x),
-        s.shift_down(x),
+        s.splat_pairs([&[a[0], a[1]], &[a[2], a[3]]]),
         s.swap_pairs(x),
+        s.read(&memory),
+        s.read_each([&apart[0], &apart[2]]),
         s.split_sums(s.add_sums(sums, more))[1],
+        s.split_sums(by_row)[1],
         s.split_sums(s.zero_sums())[1],
     ];
-    vectors.map(|vector| stored(s, vector)).into()
+    let mut results = Vec::from(vectors.map(|vector| stored_rows(s, vector)));
+
+    let s = s.narrow();
+    let x = s.constant(&a);
+    let moved = [
+        s.broadcast_first(x),
+        s.broadcast_second(x),
+        s.shift_up(x),
+        s.shift_down(x),
+        s.select(s.greater(x, s.splat(0)), x, s.splat(7)),
+    ];
+    results.extend(moved.map(|vector| stored_rows(s, vector)));
+    results
 }
 
 #[test]
@@ -72,15 +111,17 @@ fn lane_primitives_match_the_model_for_every_first_operand() {
     for turn in 0..OTHERS.len() {
         let b = from_fn(|lane| OTHERS[(turn + lane) % OTHERS.len()]);
         for a in every_value() {
-            let model = exact_results(Interval, a, b);
-            for backend in Backend::available() {
+            let model = exact_results(Twice(Interval), a, b);
+            for backend in Backend::with_twin() {
                 let found = dispatch!(backend, |s| exact_results(s, a, b));
                 for (i, (found, model)) in found.iter().zip(&model).enumerate() {
-                    assert_eq!(
-                        found.map(Range::from),
-                        *model,
-                        "{backend}, result {i}, {a:?}, {b:?}"
-                    );
+                    for (found, model) in found.iter().zip(model) {
+                        assert_eq!(
+                            found.map(Range::from),
+                            *model,
+                            "{backend}, result {i}, {a:?}, {b:?}"
+                        );
+                    }
                 }
             }
         }
@@ -88,7 +129,7 @@ fn lane_primitives_match_the_model_for_every_first_operand() {
 }
 
 /// `[reduce, reduce_roughly, reduce_mod_3, is_multiple]`, each on the part of `a` that it accepts.
-fn reductions<S: Lanes>(s: S, q: i16, a: Row) -> [Row<S::Lane>; 4] {
+fn reductions<S: RowWise>(s: S, q: i16, a: Row) -> [Row<S::Lane>; 4] {
     let m = Modulo::new(s, &Modulus::new(q));
     let vectors = [
         s.reduce(s.constant(&a), m),
@@ -108,7 +149,7 @@ fn barrett_reductions_are_right_over_their_whole_range() {
         let mut rough_seen = Range::from(0);
         for a in every_value() {
             let model = reductions(Interval, q, a);
-            for backend in Backend::available() {
+            for backend in Backend::with_twin() {
                 let found = dispatch!(backend, |s| reductions(s, q, a));
                 for (i, a) in a.into_iter().enumerate() {
                     let [exact, roughly, mod_3, multiple] = found.map(|row| row[i]);
@@ -130,7 +171,7 @@ fn barrett_reductions_are_right_over_their_whole_range() {
 }
 
 /// `a·b / 2¹⁶` by multiplication, and `(a·b + a'·b') / 2¹⁶` for each pair by a wide sum.
-fn montgomery<S: Lanes>(s: S, q: i16, a: Row, b: i16) -> [Row<S::Lane>; 2] {
+fn montgomery<S: RowWise>(s: S, q: i16, a: Row, b: i16) -> [Row<S::Lane>; 2] {
     let (m, a) = (Modulo::new(s, &Modulus::new(q)), s.constant(&a));
     let sums = s.weigh(
         s.pair_up(a, s.swap_pairs(a)),
@@ -146,7 +187,7 @@ fn montgomery_reductions_are_right_for_every_first_operand() {
         let modulus = Modulus::new(q);
         for (a, b) in every_value().flat_map(|a| OTHERS.map(|b| (a, b))) {
             let model = montgomery(Interval, q, a, b);
-            for backend in Backend::available() {
+            for backend in Backend::with_twin() {
                 let found = dispatch!(backend, |s| montgomery(s, q, a, b));
                 for i in 0..16 {
                     let pair = i32::from(a[i]) + i32::from(a[i ^ 1]);
@@ -170,9 +211,10 @@ fn the_proof_catches_a_product_that_would_saturate() {
     Interval.mul_mod(any, Factor::new(Interval, any, m), m);
 }
 
-fn check_words<S: Words + Longs>(s: S, a: [u32; 8], b: [u32; 8]) {
+fn check_words<S: Words<N>, const N: usize>(s: S, a: [u32; 16], b: [u32; 16]) {
+    let [a, b] = [a, b].map(|words| from_fn::<_, N, _>(|i| words[i]));
     let is = |vector, expected: &dyn Fn(usize) -> u32| {
-        let mut words = [0; 8];
+        let mut words = [0; N];
         s.store32(&mut words, vector);
         assert_eq!(words, from_fn(expected), "{a:x?}, {b:x?}");
     };
@@ -185,22 +227,39 @@ fn check_words<S: Words + Longs>(s: S, a: [u32; 8], b: [u32; 8]) {
     is(s.xor32(x, y), &|i| a[i] ^ b[i]);
     is(s.shift_left32(x, counts), &|i| a[i] << (b[i] % 32));
     is(s.shift_right32(x, counts), &|i| a[i] >> (b[i] % 32));
+    is(s.rotate_left32(x, 1 + b[0] % 31), &|i| {
+        a[i].rotate_left(1 + b[0] % 31)
+    });
     is(s.select32(s.spread_sign32(x), x, y), &|i| {
         if a[i] >= 1 << 31 { a[i] } else { b[i] }
     });
-    is(s.permute32(x, &b.map(|b| b % 8)), &|i| a[b[i] as usize % 8]);
+    is(s.blend32::<2>(x, y), &|i| {
+        if i & 2 != 0 { a[i] } else { b[i] }
+    });
+    is(s.permute32(x, &b.map(|b| b % N as u32)), &|i| {
+        a[b[i] as usize % N]
+    });
+}
 
-    let long = |words: [u32; 8]| from_fn(|i| (u64::from(words[i]) << 32) | u64::from(words[i + 4]));
-    let (count, a, b) = (1 + b[0] % 63, long(a), long(b));
+fn check_longs<S: Longs<N>, const N: usize>(s: S, a: [u32; 16], b: [u32; 16]) {
+    let long =
+        |words: [u32; 16]| from_fn(|i| (u64::from(words[i]) << 32) | u64::from(words[i + 8]));
+    let (count, a, b): (_, [u64; N], _) = (1 + b[0] % 63, long(a), long(b));
+    let c = a.map(|a| a.wrapping_mul(0x9e37_79b9_7f4a_7c15));
     let is = |vector, expected: &dyn Fn(usize) -> u64| {
-        let mut words = [0; 4];
+        let mut words = [0; N];
         s.store64(&mut words, s.finish64(vector));
         assert_eq!(words, from_fn(expected), "{a:x?}, {b:x?}");
     };
-    let (x, y) = (s.load64(&a), s.load64(&b));
+    let (x, y, z) = (s.load64(&a), s.load64(&b), s.load64(&c));
     is(s.add64(x, y), &|i| a[i].wrapping_add(b[i]));
+    is(s.sub64(x, y), &|i| a[i].wrapping_sub(b[i]));
     is(s.and64(x, y), &|i| a[i] & b[i]);
     is(s.xor64(x, y), &|i| a[i] ^ b[i]);
+    is(s.choose(x, y, z), &|i| (a[i] & b[i]) | (!a[i] & c[i]));
+    is(s.majority(x, y, z), &|i| {
+        (a[i] & b[i]) | (a[i] & c[i]) | (b[i] & c[i])
+    });
     is(s.shift_right64(x, count), &|i| a[i] >> count);
     is(s.rotate_right64(x, count), &|i| a[i].rotate_right(count));
 }
@@ -213,9 +272,17 @@ fn word_primitives_match_scalar_arithmetic_around_every_power_of_two() {
         .flat_map(|word| [word, !word])
         .collect();
     let vector = |start, step| from_fn(|i| edges[(start + step * i) % edges.len()]);
-    for backend in Backend::available() {
-        for (i, j) in (0..edges.len()).flat_map(|i| (0..edges.len()).map(move |j| (i, j))) {
-            dispatch!(backend, |s| check_words(s, vector(i, 1), vector(j, 7)));
+    for (i, j) in (0..edges.len()).flat_map(|i| (0..edges.len()).map(move |j| (i, j))) {
+        let (a, b) = (vector(i, 1), vector(j, 7));
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        check_longs(crate::simd::Scalar, a, b);
+        for backend in Backend::with_twin() {
+            dispatch!(backend, |s| {
+                check_words(s, a, b);
+                check_longs(s, a, b);
+                check_words(s.narrow(), a, b);
+                check_longs(s.narrow(), a, b);
+            });
         }
     }
 }

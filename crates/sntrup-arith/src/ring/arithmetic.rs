@@ -10,7 +10,7 @@ use core::ops::Deref;
 use bytemuck::cast_slice_mut;
 
 use super::element::{Element, R3, Rq};
-use super::multiplier::{Multiplier, Operand, Product, Toom};
+use super::multiplier::{Coefficients, Multiplier, Operand, Product, Toom};
 use super::tables::{Ring, Rows};
 use crate::codec::radix::{self, Radix};
 use crate::codec::trits;
@@ -18,6 +18,7 @@ use crate::invert::divstep::modq;
 use crate::invert::invertibility::{self, Verdict};
 use crate::sample::small;
 use crate::secret::declassify::{Fact, declassify};
+use crate::sha512::Hasher;
 use crate::simd::Row;
 use crate::simd::backend::Backend;
 
@@ -55,18 +56,31 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// Makes an operand of `poly`.
     pub fn prepare<'o>(&self, poly: &impl Element<R>, out: &'o mut Operand<R>) -> &'o Operand<R> {
-        M::prepare(self.backend, poly.storage().rows(), out.0.rows_mut());
+        M::prepare(self.backend, coefficients(poly), out.0.rows_mut());
         out
     }
 
     /// Makes the operand that a key object keeps, which is the default multiplier's whatever `M` is.
     pub fn prepare_for_key(&self, poly: &impl Element<R>, out: &mut Operand<R>) {
-        <Toom as Multiplier<R>>::prepare(self.backend, poly.storage().rows(), out.0.rows_mut());
+        <Toom as Multiplier<R>>::prepare(self.backend, coefficients(poly), out.0.rows_mut());
     }
 
     /// Starts multiplying by `poly`, whose slot is then free.
     pub fn load<E: Element<R>>(&mut self, poly: &E) -> Loaded<'_, R, M, E> {
-        M::load(self.backend, poly.storage().rows(), self.scratch);
+        self.load_as(coefficients(poly))
+    }
+
+    /// [`unpack`](Self::unpack) and [`load`](Self::load), by way of a slot that is then free.
+    pub fn load_packed(&mut self, packed: &[u8], slot: &mut Rq<R>) -> Loaded<'_, R, M, R3<R>> {
+        let rows = self.unpack(packed, slot).rows();
+        self.load_as(Coefficients {
+            rows,
+            is_small: true,
+        })
+    }
+
+    fn load_as<E>(&mut self, poly: Coefficients) -> Loaded<'_, R, M, E> {
+        M::load(self.backend, poly, self.scratch);
         let borrowed = Arithmetic {
             scratch: &mut *self.scratch,
             ..*self
@@ -107,10 +121,25 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         }
     }
 
+    /// False only if `poly` is not invertible. True wrongly for fewer than one random `poly` in 10⁵.
+    #[must_use]
+    pub fn is_likely_invertible(&self, poly: &R3<R>) -> bool {
+        let factors = invertibility::likely_factors(R::TABLES.series);
+        invertibility::test(self.backend, R::P, factors, poly.rows()) == Verdict::Invertible
+    }
+
     fn try_to_invert(backend: Backend, poly: &mut [Row], scratch: &mut [Row]) -> bool {
         let coefficients = &mut poly.as_flattened_mut()[..R::P];
         let delta = (R::TABLES.invert_mod_3)(backend, coefficients, scratch);
         !declassify(Fact::Invertibility, delta)
+    }
+
+    /// Lends the scratch rows to the hash function.
+    pub fn hasher(&mut self) -> Hasher<'_> {
+        Hasher {
+            backend: self.backend,
+            scratch: self.scratch,
+        }
     }
 
     /// The number of nonzero coefficients.
@@ -243,6 +272,13 @@ impl<'a, R, M, E> Deref for Loaded<'a, R, M, E> {
 
     fn deref(&self) -> &Self::Target {
         &self.0
+    }
+}
+
+fn coefficients<R: Ring, E: Element<R>>(poly: &E) -> Coefficients<'_> {
+    Coefficients {
+        rows: poly.storage().rows(),
+        is_small: E::IS_SMALL,
     }
 }
 

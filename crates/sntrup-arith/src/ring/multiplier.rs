@@ -2,7 +2,9 @@
 
 use super::tables::{Ring, Rows};
 use super::trinomial::Reduction;
-use crate::multiply::{evaluate, product};
+use crate::multiply::evaluate::{self, Input};
+use crate::multiply::plan::Plan;
+use crate::multiply::product;
 use crate::simd::Row;
 use crate::simd::backend::Backend;
 
@@ -12,6 +14,24 @@ use crate::simd::backend::Backend;
 pub struct Operand<R: Ring>(pub(super) R::Spectrum);
 
 crate::zeroed!(Operand<R: Ring> { 0 });
+
+/// A polynomial on its way into a multiplier.
+#[derive(Clone, Copy)]
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Coefficients<'a> {
+    pub(crate) rows: &'a [Row],
+    pub(crate) is_small: bool,
+}
+
+impl<'a> Coefficients<'a> {
+    fn for_plan(self, plan: &'a Plan) -> Input<'a> {
+        if self.is_small {
+            Input::Small(self.rows)
+        } else {
+            Input::Any(self.rows, &plan.element, 0)
+        }
+    }
+}
 
 /// The ring in which a product is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +56,9 @@ pub trait Multiplier<R: Ring> {
     const IS_DEFAULT: bool = false;
 
     /// Makes an operand of `poly`.
-    fn prepare(backend: Backend, poly: &[Row], operand: &mut [Row]);
+    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]);
     /// Loads `poly` into `scratch`.
-    fn load(backend: Backend, poly: &[Row], scratch: &mut [Row]);
+    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]);
     /// Makes an operand of the loaded polynomial, more cheaply than [`prepare`](Self::prepare).
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]);
     /// Multiplies the loaded polynomial, which stays loaded, by `operand`.
@@ -60,13 +80,14 @@ impl<R: Ring> Multiplier<R> for Toom {
     type InversionScratch = R::InversionRows;
     const IS_DEFAULT: bool = true;
 
-    fn prepare(backend: Backend, poly: &[Row], operand: &mut [Row]) {
-        evaluate::spectrum_on(backend, &R::TABLES.plan, poly, operand);
+    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
+        let plan = &R::TABLES.plan;
+        evaluate::spectrum_on(backend, plan, poly.for_plan(plan), operand);
     }
 
-    fn load(backend: Backend, poly: &[Row], scratch: &mut [Row]) {
+    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
         let (plan, window) = (&R::TABLES.plan, &mut scratch[..2 * R::Spectrum::LEN]);
-        evaluate::window_on(backend, plan, &plan.element, 0, poly, window);
+        evaluate::window_on(backend, plan, poly.for_plan(plan), window);
     }
 
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]) {

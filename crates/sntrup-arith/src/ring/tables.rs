@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use super::trinomial::rows;
 use crate::codec::radix::{self, Radix};
 use crate::invert::divstep::mod3;
 use crate::invert::divstep::modq::{self, Jumps};
@@ -13,6 +14,7 @@ use crate::paper::{
 };
 use crate::sample::short;
 use crate::secret::zeroed::Zeroed;
+use crate::sha512;
 use crate::simd::backend::Backend;
 use crate::simd::{Aligned, Row};
 
@@ -29,11 +31,11 @@ pub trait Ring: Layout + Copy + Debug + Send + Sync + 'static {
 /// What generic code needs to know of a ring, and users do not.
 #[doc(hidden)]
 pub trait Layout {
-    /// `⌈p/16⌉` rows: one polynomial.
+    /// One polynomial.
     type Coefficients: Rows;
     /// One row for each of the multiplier's points.
     type Spectrum: Rows;
-    /// Scratch space for the codecs and for inversion in R/3.
+    /// Scratch space for the codecs, the hashes and inversion in R/3.
     type LightRows: Rows;
     /// For those, the samplers and the default multiplier.
     type ProductRows: Rows;
@@ -69,13 +71,13 @@ pub struct Tables {
 type InvertMod3 = fn(Backend, &mut [i16], &mut [Row]) -> i16;
 type SampleShort = fn(Backend, &[u8], usize, &mut [Row], &mut [u8]);
 
-const fn rows(p: usize) -> usize {
-    p.div_ceil(16)
-}
-
 const fn light_rows(p: usize) -> usize {
     // A test of invertibility may have to invert, and needs a copy to do it on.
-    largest([radix::scratch_rows(p), rows(p) + mod3::scratch_rows(p)])
+    largest([
+        radix::scratch_rows(p),
+        sha512::SCRATCH_ROWS,
+        rows(p) + mod3::scratch_rows(p),
+    ])
 }
 
 const fn product_rows(p: usize) -> usize {
@@ -97,7 +99,7 @@ const fn karatsuba_rows(p: usize) -> usize {
 
 #[cfg(feature = "paper")]
 const fn paper_rows(p: usize) -> usize {
-    let loaded = rows(p).next_multiple_of(2);
+    let loaded = rows(p);
     largest([
         inversion_rows(p),
         loaded + karatsuba_rows(p),

@@ -11,7 +11,6 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use super::arithmetic::Arithmetic;
 use super::tables::{Layout, Rows};
 use crate::secret::zeroed::zeros;
-use crate::sha512::sha512x4;
 use crate::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277, Rq};
 
 const ROUNDS: usize = 60;
@@ -183,7 +182,7 @@ fn check_samplers<R: Ring>(backend: Backend, rng: &mut TestRng) {
 macro_rules! on_every_ring {
     ($check:ident) => {
         let rng = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-        for backend in Backend::available() {
+        for backend in Backend::with_twin() {
             for _ in 0..ROUNDS {
                 $check::<Ring653>(backend, rng);
                 $check::<Ring761>(backend, rng);
@@ -209,7 +208,7 @@ fn samplers_and_packing_match_the_specification() {
 #[test]
 fn a_slice_of_the_wrong_length_panics() {
     type Step = fn(&mut Arithmetic<Ring761>, &mut [u8]);
-    let steps: [(usize, Step); 8] = [
+    let steps: [(usize, Step); 7] = [
         (191, |ring, bytes| ring.pack(&R3::zero(), bytes)),
         (191, |ring, bytes| _ = ring.unpack(bytes, &mut R3::zero())),
         (191, |ring, bytes| {
@@ -220,9 +219,6 @@ fn a_slice_of_the_wrong_length_panics() {
         (1007, |ring, bytes| ring.encode_rounded(&Rq::zero(), bytes)),
         (1007, |ring, bytes| {
             _ = ring.decode_rounded(bytes, &mut Rq::zero())
-        }),
-        (9, |_, bytes| {
-            _ = sha512x4(Backend::PORTABLE, 0, [&[0; 9], &[0; 9], &[0; 9], bytes])
         }),
     ];
     let mut scratch = zeros::<<Ring761 as Layout>::ProductRows>();

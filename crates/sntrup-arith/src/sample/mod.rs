@@ -1,4 +1,5 @@
-//! Polynomials from random bytes.
+//! Random bytes, and polynomials from them.
 
+pub(crate) mod keystream;
 pub(crate) mod short;
 pub(crate) mod small;

@@ -1,32 +1,43 @@
 //! Short polynomials from random words, by a sorting network.
 //!
-//! The words fill eight columns, one for each lane, of eight blocks of `B` vectors. They are sorted
-//! down the columns: word `i` ends in lane `⌊i / 8B⌋` of vector `i mod 8B`. Most comparisons are
-//! then between whole vectors, and only the last three bitonic merges cross lanes.
+//! The words fill `N` columns, one for each lane, of `64/N` blocks of `B` vectors. They are sorted
+//! down the columns: the first lane of every vector, then the second, and so on. Most comparisons
+//! are then between whole vectors, and only the last `log₂ N` bitonic merges cross lanes.
 
-use bytemuck::{cast_slice_mut, from_bytes_mut};
+use bytemuck::cast_slice_mut;
 
 use crate::codec::trits::clear_unused_bits;
-use crate::simd::backend::entry;
-use crate::simd::{Row, Words, pass};
+use crate::simd::backend::{Backend, dispatch};
+use crate::simd::{Row, Words, pass, step};
 
-type Block<const B: usize> = [[u32; 8]; B];
+type Block<const N: usize, const B: usize> = [[u32; N]; B];
 
-/// The block length for `p` words. It is even, so that a column packs into whole words.
+/// The block length for `p` words. It is even, so that a column packs into pairs of bytes.
 pub(crate) const fn block_len(p: usize) -> usize {
     p.div_ceil(64).next_multiple_of(2)
 }
 
-/// The scratch rows that [`short`] needs: the eight blocks, and two bits for each of their words.
+/// The scratch rows that [`short`] needs: the blocks, and two bits for each of their words.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
     8 * block_len(p) + block_len(p) / 2
 }
 
-entry!(short_on = short<B>(words: &[u8], weight: usize, scratch: &mut [Row], out: &mut [u8]));
+#[inline(never)]
+pub(crate) fn short_on<const B: usize>(
+    backend: Backend,
+    words: &[u8],
+    weight: usize,
+    scratch: &mut [Row],
+    out: &mut [u8],
+) {
+    dispatch!(backend, |s| short::<_, _, B>(
+        s, words, weight, scratch, out
+    ));
+}
 
 /// Tags the first `weight` little-endian words as ±1 and the others as 0, sorts them all, and
 /// writes the tags as packed small coefficients.
-fn short<S: Words, const B: usize>(
+fn short<S: Words<N>, const N: usize, const B: usize>(
     s: S,
     words: &[u8],
     weight: usize,
@@ -35,7 +46,7 @@ fn short<S: Words, const B: usize>(
 ) {
     let words = words.as_chunks::<4>().0;
     let (blocks, columns) = scratch.split_at_mut(8 * B);
-    let blocks: &mut [Block<B>; 8] = from_bytes_mut(cast_slice_mut(blocks));
+    let blocks: &mut [Block<N, B>] = cast_slice_mut(blocks);
     let (tagged, padding) = blocks
         .as_flattened_mut()
         .as_flattened_mut()
@@ -52,27 +63,30 @@ fn short<S: Words, const B: usize>(
         }
     });
     sort(s, blocks);
-    pack_tags(
-        s,
-        blocks,
-        from_bytes_mut(cast_slice_mut(&mut columns[..B >> 1])),
-        out,
-    );
+    pack_tags(s, blocks, cast_slice_mut(&mut columns[..B >> 1]), out);
     clear_unused_bits(words.len(), out);
 }
 
-fn sort<S: Words, const B: usize>(s: S, blocks: &mut [Block<B>; 8]) {
-    sort_blocks::<S, B, false>(s, blocks);
-    merge_blocks::<S, B, 2, true>(s, blocks);
-    merge_blocks::<S, B, 4, true>(s, blocks);
-    merge_blocks::<S, B, 8, true>(s, blocks);
-    merge_columns::<S, B, 2>(s, blocks);
-    merge_columns::<S, B, 4>(s, blocks);
-    merge_columns::<S, B, 8>(s, blocks);
+fn sort<S: Words<N>, const N: usize, const B: usize>(s: S, blocks: &mut [Block<N, B>]) {
+    sort_blocks::<S, N, B, false>(s, blocks);
+    merge_blocks::<S, N, B, 2>(s, blocks);
+    merge_blocks::<S, N, B, 4>(s, blocks);
+    if const { N == 8 } {
+        merge_blocks::<S, N, B, 8>(s, blocks);
+    }
+    merge_columns::<S, N, B, 1>(s, blocks);
+    merge_columns::<S, N, B, 2>(s, blocks);
+    merge_columns::<S, N, B, 4>(s, blocks);
+    if const { N == 16 } {
+        merge_columns::<S, N, B, 8>(s, blocks);
+    }
 }
 
 /// Sorts each block in registers. A block known to be `BITONIC` needs fewer comparisons.
-fn sort_blocks<S: Words, const B: usize, const BITONIC: bool>(s: S, blocks: &mut [Block<B>; 8]) {
+fn sort_blocks<S: Words<N>, const N: usize, const B: usize, const BITONIC: bool>(
+    s: S,
+    blocks: &mut [Block<N, B>],
+) {
     pass!(s, {
         for block in blocks {
             let mut v = [s.splat32(0); B];
@@ -93,108 +107,144 @@ fn sort_blocks<S: Words, const B: usize, const BITONIC: bool>(s: S, blocks: &mut
     });
 }
 
-/// Sorts each run of `N` blocks. Its halves are sorted if `HALVES`, and otherwise it is bitonic.
-fn merge_blocks<S: Words, const B: usize, const N: usize, const HALVES: bool>(
+/// Sorts each run of `RUN` blocks, whose halves are sorted.
+fn merge_blocks<S: Words<N>, const N: usize, const B: usize, const RUN: usize>(
     s: S,
-    blocks: &mut [Block<B>; 8],
+    blocks: &mut [Block<N, B>],
 ) {
-    let runs = blocks.as_chunks_mut::<N>().0;
+    let runs = blocks.as_chunks_mut::<RUN>().0;
     pass!(s, {
         for run in runs {
             for row in 0..B {
                 // Reading the upper half backwards makes two sorted halves bitonic.
-                let rows = [row, if HALVES { B - 1 - row } else { row }];
-                let mut v = [s.splat32(0); N];
-                unroll!(I in 0, N => v[I] = s.load32(&run[I][rows[usize::from(2 * I >= N)]]));
-                unroll!(LAYER in 0, N.ilog2() => unroll!(I in 0, N => {
-                    let partner = I ^ if HALVES && LAYER == 0 { N - 1 } else { N >> 1 >> LAYER };
-                    if I < partner {
-                        order(s, &mut v, I, partner);
-                    }
-                }));
-                unroll!(I in 0, N => s.store32(&mut run[I][rows[usize::from(2 * I >= N)]], v[I]));
+                let rows = [row, B - 1 - row];
+                let mut v = [s.splat32(0); RUN];
+                unroll!(I in 0, RUN => v[I] = s.load32(&run[I][rows[usize::from(2 * I >= RUN)]]));
+                unroll!(I in 0, 4 => if 2 * I < RUN { order(s, &mut v, I, RUN - 1 - I) });
+                order_halves(s, &mut v, RUN >> 2);
+                unroll!(I in 0, RUN => s.store32(&mut run[I][rows[usize::from(2 * I >= RUN)]], v[I]));
             }
         }
     });
-    sort_blocks::<S, B, true>(s, blocks);
+    sort_blocks::<S, N, B, true>(s, blocks);
 }
 
-/// Sorts each run of `N` columns, whose halves are sorted.
-fn merge_columns<S: Words, const B: usize, const N: u32>(s: S, blocks: &mut [Block<B>; 8]) {
-    let (upper, lower) = blocks.as_flattened_mut().split_at_mut(4 * B);
+/// Merges sorted runs of `HALF` columns in pairs.
+fn merge_columns<S: Words<N>, const N: usize, const B: usize, const HALF: u32>(
+    s: S,
+    blocks: &mut [Block<N, B>],
+) {
+    let all = &mut *blocks;
     pass!(s, {
-        for (top, bottom) in upper.iter_mut().zip(lower.iter_mut().rev()) {
-            let (mirror, later) = const { (&partners(N - 1), &lanes_with(N >> 1)) };
-            let (a, b) = (s.load32(top), s.permute32(s.load32(bottom), mirror));
-            let (min, max, later) = (s.min32(a, b), s.max32(a, b), s.load32(later));
-            let mut pair = [
-                s.select32(later, max, min),
-                s.permute32(s.select32(later, min, max), mirror),
-            ];
-            for v in &mut pair {
-                if N > 4 {
-                    *v = order_lanes::<S, 2>(s, *v);
-                }
-                if N > 2 {
-                    *v = order_lanes::<S, 1>(s, *v);
-                }
-            }
-            s.store32(top, pair[0]);
-            s.store32(bottom, pair[1]);
+        let count = const { 64 / N };
+        let blocks = &mut all[..count];
+        for row in 0..B >> 1 {
+            // The same row of every block, and the rows that mirror them.
+            let [mut upper, mut lower] = [[s.splat32(0); 8]; 2];
+            unroll!(I in 0, 8 => if I < count {
+                let rows = [&blocks[I][row], &blocks[count - 1 - I][B - 1 - row]];
+                [upper[I], lower[count - 1 - I]] = order_mirrored::<S, N, HALF>(s, rows);
+            });
+            unroll!(SIDE in 0, 2 => {
+                let (v, row) = if SIDE == 0 { (&mut upper, row) } else { (&mut lower, B - 1 - row) };
+                let v = &mut v[..count];
+                order_lanes::<S, N, HALF, 4>(s, v);
+                order_lanes::<S, N, HALF, 2>(s, v);
+                order_lanes::<S, N, HALF, 1>(s, v);
+                order_halves(s, v, count >> 1);
+                unroll!(I in 0, 8 => if I < count { s.store32(&mut blocks[I][row], v[I]) });
+            });
         }
     });
-    merge_blocks::<S, B, 8, false>(s, blocks);
+    sort_blocks::<S, N, B, true>(s, blocks);
+}
+
+/// Orders each word of `top` with the word of `bottom` whose lane mirrors it in two runs of `HALF`.
+#[inline(always)]
+fn order_mirrored<S: Words<N>, const N: usize, const HALF: u32>(
+    s: S,
+    [top, bottom]: [&[u32; N]; 2],
+) -> [S::Words; 2] {
+    step!(s, {
+        let mirror = const { &partners(2 * HALF - 1) };
+        let (a, b) = (s.load32(top), s.permute32(s.load32(bottom), mirror));
+        let (min, max) = (s.min32(a, b), s.max32(a, b));
+        [
+            s.blend32::<HALF>(max, min),
+            s.permute32(s.blend32::<HALF>(min, max), mirror),
+        ]
+    })
+}
+
+/// Orders the vectors, at most eight, that are `distance` apart, then half as far, and so on.
+#[inline(always)]
+fn order_halves<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], distance: usize) {
+    unroll!(LAYER in 0, 4 => unroll!(I in 0, 8 => {
+        let partner = I ^ (distance >> LAYER);
+        if I < partner && partner < v.len() {
+            order(s, v, I, partner);
+        }
+    }));
 }
 
 #[inline(always)]
-fn order<S: Words>(s: S, v: &mut [S::Words], i: usize, j: usize) {
-    (v[i], v[j]) = (s.min32(v[i], v[j]), s.max32(v[i], v[j]));
+fn order<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], i: usize, j: usize) {
+    let (a, b) = (v[i], v[j]);
+    (v[i], v[j]) = (s.min32(a, b), s.max32(a, b));
 }
 
-/// Orders the lanes whose indices differ in `BIT`.
+/// In each vector, orders the lanes whose indices differ in `BIT`, if that is below `HALF`.
 #[inline(always)]
-fn order_lanes<S: Words, const BIT: u32>(s: S, a: S::Words) -> S::Words {
-    let b = s.permute32(a, const { &partners(BIT) });
-    s.select32(
-        s.load32(const { &lanes_with(BIT) }),
-        s.max32(a, b),
-        s.min32(a, b),
-    )
+fn order_lanes<S: Words<N>, const N: usize, const HALF: u32, const BIT: u32>(
+    s: S,
+    v: &mut [S::Words],
+) {
+    if const { BIT < HALF } {
+        unroll!(I in 0, 8 => if let Some(a) = v.get_mut(I) {
+            *a = order_partners::<S, N, BIT>(s, *a);
+        });
+    }
 }
 
-const fn partners(bits: u32) -> [u32; 8] {
-    let mut order = [0; 8];
-    each!(lane in 0, 8 => order[lane] = lane as u32 ^ bits);
+#[inline(always)]
+fn order_partners<S: Words<N>, const N: usize, const BIT: u32>(s: S, a: S::Words) -> S::Words {
+    step!(s, {
+        let b = s.permute32(a, const { &partners(BIT) });
+        s.blend32::<BIT>(s.max32(a, b), s.min32(a, b))
+    })
+}
+
+const fn partners<const N: usize>(bits: u32) -> [u32; N] {
+    let mut order = [0; N];
+    each!(lane in 0, N => order[lane] = lane as u32 ^ bits);
     order
 }
 
-const fn lanes_with(bit: u32) -> [u32; 8] {
-    let mut mask = [0; 8];
-    each!(lane in 0, 8 => if lane as u32 & bit != 0 { mask[lane] = u32::MAX });
-    mask
-}
-
 /// Writes the two low bits of each word, in sorted order, until `out` is full.
-fn pack_tags<S: Words, const B: usize>(
+fn pack_tags<S: Words<N>, const N: usize, const B: usize>(
     s: S,
-    blocks: &[Block<B>; 8],
-    columns: &mut [[[u8; 2]; B]; 8],
+    blocks: &[Block<N, B>],
+    columns: &mut [u8],
     out: &mut [u8],
 ) {
     pass!(s, {
-        for (i, vectors) in blocks.as_flattened().as_chunks::<16>().0.iter().enumerate() {
+        // Each turn adds this many bytes to every column.
+        let (bytes, columns) = (const { 32 / N }, &mut columns[..16 * B]);
+        for i in 0..B >> 1 {
+            let vectors = &blocks.as_flattened()[4 * bytes * i..][..4 * bytes];
             let mut tags = s.splat32(0);
-            unroll!(J in 0, 16 => {
+            unroll!(J in 0, 128 / N => {
                 let tag = s.and32(s.load32(&vectors[J]), s.splat32(3));
                 tags = s.or32(tags, s.shift_left32(tag, s.splat32(2 * J as u32)));
             });
-            let mut words = [0; 8];
+            let mut words = [0; N];
             s.store32(&mut words, tags);
-            for (column, word) in columns.iter_mut().zip(words) {
-                column.as_flattened_mut().as_chunks_mut().0[i] = word.to_le_bytes();
+            for (column, word) in words.into_iter().enumerate() {
+                let start = bytes * (column * (B >> 1) + i);
+                columns[start..][..bytes].copy_from_slice(&word.to_le_bytes()[..bytes]);
             }
         }
-        out.copy_from_slice(&columns.as_flattened().as_flattened()[..out.len()]);
+        out.copy_from_slice(&columns[..out.len()]);
     });
 }
 

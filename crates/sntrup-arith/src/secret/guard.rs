@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use super::registers::clear_registers;
+use super::timing::FixedTiming;
 use super::zeroed::wipe;
 
 /// Covers the frames of any optimised operation, which hold spills but no array that grows with
@@ -15,6 +16,7 @@ const SPILLS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64
 };
 
 /// Runs `body`, then clears the registers and sweeps the stack that it used, even on a panic.
+/// On Arm it also sets the DIT bit for the time.
 ///
 /// Only the outermost call of an operation is guarded, so sweeps never nest. Without optimisation
 /// frames are far larger, and the sweep promises nothing.
@@ -39,6 +41,7 @@ pub fn guarded<T>(body: impl FnOnce() -> T) -> T {
     }
 
     sntrup_guard(true);
+    let _timing = FixedTiming::enter();
     let _exit = Exit::<T>(PhantomData);
     below(body)
 }

@@ -7,5 +7,6 @@
 pub(crate) mod declassify;
 pub(crate) mod guard;
 pub(crate) mod registers;
+mod timing;
 pub(crate) mod workspace;
 pub(crate) mod zeroed;

@@ -37,6 +37,14 @@ pub fn wipe<T: Zeroed>(value: &mut T) {
     optimization_barrier(value);
 }
 
+/// Moves a value over `blank`, which is not dropped, and wipes where it was.
+#[inline]
+pub fn hand_over<T: Zeroed>(value: &mut T, blank: &mut T) {
+    // SAFETY: two exclusive references do not overlap, and the wipe leaves only one owner.
+    unsafe { core::ptr::from_mut(blank).copy_from_nonoverlapping(value, 1) };
+    wipe(value);
+}
+
 /// Implements [`Zeroed`] for a struct. It compiles only if every field is listed and is `Zeroed`.
 #[doc(hidden)]
 #[macro_export]

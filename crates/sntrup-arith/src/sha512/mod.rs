@@ -1,155 +1,134 @@
-//! SHA-512 (FIPS 180-4) of four messages of one length, one in each lane.
+//! The first half of SHA-512, of a prefix byte and a message.
+//!
+//! One hash is a chain of rounds, which leaves most of a CPU idle. So hashes that do not depend on
+//! each other run side by side where that pays: those of a batch of keys, and that of a public key
+//! with those of an encapsulation.
 
+mod compress;
 mod constants;
-
-use self::constants::{INITIAL, ROUND_CONSTANTS};
-use crate::simd::backend::{Backend, entry};
-use crate::simd::{Aligned, Longs, pass, step};
-
-/// The first 32 bytes of the digest of `prefix` followed by each message.
-///
-/// # Panics
-///
-/// Unless the messages have one length.
-pub fn sha512x4(backend: Backend, prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4] {
-    let is_even = messages
-        .iter()
-        .all(|message| message.len() == messages[0].len());
-    assert!(is_even, "a slice of the wrong length");
-    digest_on(backend, prefix, messages)
-}
-
-entry!(digest_on = digest(prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4]);
-
-fn digest<S: Longs>(s: S, prefix: u8, messages: [&[u8]; 4]) -> [[u8; 32]; 4] {
-    pass!(s, {
-        let len = 1 + messages[0].len();
-        let mut state = [s.load64(&[0; 4]); 8];
-        for (state, initial) in state.iter_mut().zip(INITIAL) {
-            *state = s.load64(&[initial; 4]);
-        }
-
-        let Aligned(schedule) = &mut Aligned([[0; 4]; 16]);
-        let padded_len = (len + 17).next_multiple_of(128);
-        for start in (0..padded_len).step_by(128) {
-            for (lane, message) in messages.into_iter().enumerate() {
-                let mut edge = [0; 128];
-                let block = padded_block(prefix, message, start, &mut edge);
-                for (words, bytes) in schedule.iter_mut().zip(block.as_chunks().0) {
-                    words[lane] = u64::from_be_bytes(*bytes);
-                }
-            }
-            if start + 128 == padded_len {
-                schedule[15] = [8 * len as u64; 4];
-            }
-            compress(s, &mut state, schedule);
-        }
-
-        let mut digests = [[0; 32]; 4];
-        for (i, vector) in state[..4].iter().enumerate() {
-            let mut words = [0; 4];
-            s.store64(&mut words, *vector);
-            for (digest, word) in digests.iter_mut().zip(words) {
-                digest.as_chunks_mut().0[i] = word.to_be_bytes();
-            }
-        }
-        digests
-    })
-}
-
-/// The 128 bytes from `start` of `prefix ‖ message ‖ 0x80 ‖ 0…`, built in `edge` if need be.
-#[inline(always)]
-fn padded_block<'a>(
-    prefix: u8,
-    message: &'a [u8],
-    start: usize,
-    edge: &'a mut [u8; 128],
-) -> &'a [u8; 128] {
-    let (rest, room) = if start == 0 {
-        edge[0] = prefix;
-        (message, 1)
-    } else if let Some(rest) = message.get(start - 1..) {
-        if let Some(block) = rest.first_chunk() {
-            return block;
-        }
-        (rest, 0)
-    } else {
-        return edge;
-    };
-    let len = rest.len().min(128 - room);
-    edge[room..room + len].copy_from_slice(&rest[..len]);
-    if let Some(end) = edge.get_mut(room + len) {
-        *end = 0x80;
-    }
-    edge
-}
-
-#[inline(always)]
-fn compress<S: Longs>(s: S, state: &mut [S::Longs; 8], w: &mut [[u64; 4]; 16]) {
-    let [mut a, mut b, mut c, mut d, mut e, mut f, mut g, mut h] = *state;
-    for (sweep, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() {
-        unroll!(HIGH in 0, 4 => step!(s, unroll!(LOW in 0, 4 => {
-            const I: usize = 4 * HIGH + LOW;
-            let mut word = s.load64(&w[I]);
-            if sweep > 0 {
-                let early = small_sigma(s, s.load64(&w[(I + 1) & 15]), [1, 8, 7]);
-                let late = small_sigma(s, s.load64(&w[(I + 14) & 15]), [19, 61, 6]);
-                word = s.add64(s.add64(word, early), s.add64(s.load64(&w[(I + 9) & 15]), late));
-                s.store64(&mut w[I], word);
-            }
-            let choice = s.xor64(g, s.and64(e, s.xor64(f, g)));
-            let majority = s.xor64(b, s.and64(s.xor64(a, b), s.xor64(b, c)));
-            // The sigmas take longest, so they are added last.
-            let input = s.finish64(s.add64(h, s.add64(word, s.load64(&[constants[I]; 4]))));
-            let t1 = s.add64(s.finish64(s.add64(input, choice)), big_sigma(s, e, [14, 18, 41]));
-            let t1 = s.finish64(t1);
-            let t2 = s.finish64(s.add64(majority, big_sigma(s, a, [28, 34, 39])));
-            [a, b, c, d, e, f, g, h] = [s.add64(t1, t2), a, b, c, s.add64(d, t1), e, f, g];
-        })));
-    }
-    for (state, working) in state.iter_mut().zip([a, b, c, d, e, f, g, h]) {
-        *state = s.add64(*state, working);
-    }
-}
-
-#[inline(always)]
-fn big_sigma<S: Longs>(s: S, x: S::Longs, [i, j, k]: [u32; 3]) -> S::Longs {
-    s.xor64(
-        s.xor64(s.rotate_right64(x, i), s.rotate_right64(x, j)),
-        s.rotate_right64(x, k),
-    )
-}
-
-#[inline(always)]
-fn small_sigma<S: Longs>(s: S, x: S::Longs, [i, j, k]: [u32; 3]) -> S::Longs {
-    s.xor64(
-        s.xor64(s.rotate_right64(x, i), s.rotate_right64(x, j)),
-        s.shift_right64(x, k),
-    )
-}
-
+mod message;
+mod pending;
+mod rounds;
 #[cfg(test)]
-mod tests {
-    use std::vec::Vec;
+mod tests;
 
-    use sha2::{Digest, Sha512};
+use core::slice;
 
-    use super::{Backend, sha512x4};
+use self::compress::{by_sha2, side_by_side};
+pub use self::pending::{Digest, Pending};
+use crate::simd::Row;
+use crate::simd::backend::{Backend, dispatch};
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+use crate::simd::{RowWise, Scalar, backend::Kind};
 
-    #[test]
-    fn agrees_with_sha2_at_every_padding_length() {
-        let bytes: Vec<u8> = (0..600u32)
-            .map(|i| (i * i + 7 * i) as u8 ^ (i >> 3) as u8)
-            .collect();
-        for backend in Backend::available() {
-            for len in 0..400 {
-                let messages = [0, 31, 100, 199].map(|start| &bytes[start..start + len]);
-                let digests = sha512x4(backend, len as u8, messages);
-                for (message, digest) in messages.iter().zip(digests) {
-                    let expected = Sha512::new_with_prefix([len as u8]).chain_update(message);
-                    assert_eq!(digest, expected.finalize()[..32], "{backend}, {len} bytes");
+/// The scratch rows that a [`Hasher`] needs.
+pub(crate) const SCRATCH_ROWS: usize = compress::INPUT_ROWS;
+
+/// Computes hashes in a workspace's scratch rows.
+#[expect(missing_debug_implementations, reason = "secret")]
+pub struct Hasher<'a> {
+    pub(crate) backend: Backend,
+    pub(crate) scratch: &'a mut [Row],
+}
+
+impl Hasher<'_> {
+    /// The digest of `prefix ‖ parts[0] ‖ parts[1]`.
+    pub fn hash<const N: usize>(&mut self, prefix: u8, parts: [&[u8]; N]) -> Digest {
+        self.finish(&mut Pending::new(prefix, parts))
+    }
+
+    /// Takes in all that is left, and returns the digest.
+    pub fn finish(&mut self, hash: &mut Pending) -> Digest {
+        let blocks = hash.remaining();
+        self.advance(slice::from_mut(hash), blocks);
+        hash.digest()
+    }
+
+    /// [`finish`](Self::finish), and advances `other` on the way if that pays.
+    pub fn finish_beside(&mut self, mut hash: Pending, other: &mut Pending) -> Digest {
+        let blocks = hash.remaining();
+        self.share_lanes(&mut hash, other, blocks);
+        self.finish(&mut hash)
+    }
+
+    /// Advances both, if that pays, but leaves `hash` open to [`Pending::append`].
+    pub fn advance_beside(&mut self, hash: &mut Pending, other: &mut Pending) {
+        self.share_lanes(hash, other, hash.whole_blocks());
+    }
+
+    /// Writes the digest of `prefix` and each message to the place that comes with it.
+    ///
+    /// # Panics
+    ///
+    /// Unless the messages have one length.
+    #[inline(never)]
+    pub fn hash_each<'m>(
+        &mut self,
+        prefix: u8,
+        messages: impl Iterator<Item = (&'m [u8], &'m mut Digest)>,
+    ) {
+        let lanes = if self.backend.is_wide() { 8 } else { 4 };
+        let mut messages = messages.peekable();
+        while messages.peek().is_some() {
+            let (mut hashes, mut places) = ([Pending::new(prefix, []); 8], [const { None }; 8]);
+            let mut count = 0;
+            for (message, place) in messages.by_ref().take(lanes) {
+                (hashes[count].message.parts[0], places[count]) = (message, Some(place));
+                assert!(
+                    message.len() == hashes[0].message.parts[0].len(),
+                    "a slice of the wrong length"
+                );
+                count += 1;
+            }
+            let blocks = hashes[0].remaining();
+            self.advance(&mut hashes[..count], blocks);
+            for (place, hash) in places.iter_mut().flatten().zip(&hashes) {
+                **place = hash.digest();
+            }
+        }
+    }
+
+    fn share_lanes(&mut self, hash: &mut Pending, other: &mut Pending, most: usize) {
+        let blocks = most.min(other.remaining());
+        // Elsewhere, two hashes in turn are quicker.
+        let pays = cfg!(target_arch = "x86_64") && self.backend != Backend::PORTABLE;
+        if blocks > 0 && pays {
+            let mut both = [*hash, *other];
+            self.advance(&mut both, blocks);
+            (hash.state, hash.done) = (both[0].state, both[0].done);
+            (other.state, other.done) = (both[1].state, both[1].done);
+        }
+    }
+
+    /// Takes up to a vector's worth of hashes through their next `blocks`, in the quickest way.
+    #[inline(never)]
+    fn advance(&mut self, hashes: &mut [Pending], blocks: usize) {
+        match (self.backend.0, hashes.len()) {
+            _ if blocks == 0 => {}
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            (Kind::Avx512(s), 1) => {
+                compress::schedules_ahead((s.narrow(), Scalar), hashes, blocks, self.scratch)
+            }
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            (Kind::Avx512(s), ..=4) => {
+                for two in hashes.chunks_mut(2) {
+                    compress::schedules_ahead((s.narrow(), s.narrow()), two, blocks, self.scratch);
                 }
             }
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            (Kind::Avx2(s), 1) => {
+                compress::schedules_ahead((s, Scalar), hashes, blocks, self.scratch)
+            }
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            (Kind::Avx2(s), 2) => compress::schedules_ahead((s, s), hashes, blocks, self.scratch),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            (Kind::Avx2(s), _) => side_by_side(s, hashes, blocks),
+            #[cfg(any(test, feature = "_twin"))]
+            (crate::simd::backend::Kind::Twin(s), ..=2) => {
+                compress::schedules_ahead((s.0, s.0), hashes, blocks, self.scratch)
+            }
+            (_, ..=3) => hashes.iter_mut().for_each(|hash| by_sha2(hash, blocks)),
+            _ => dispatch!(self.backend, |s| side_by_side(s, hashes, blocks)),
         }
     }
 }

@@ -161,7 +161,7 @@ mod tests {
     use super::*;
     use crate::Backend;
     use crate::simd::Portable;
-    use crate::simd::backend::dispatch;
+    use crate::simd::backend::dispatch_narrow;
 
     /// The results of every operation, on inputs that between them put each byte in each place.
     fn results<S: Bytes>(s: S) -> Vec<ByteRow<S::Byte>> {
@@ -202,7 +202,7 @@ mod tests {
     fn every_back_end_agrees_with_the_model() {
         let expected = results(ByteInterval);
         for backend in Backend::available() {
-            let found = dispatch!(backend, |s| results(s));
+            let found = dispatch_narrow!(backend, |s| results(s));
             for (i, (found, expected)) in found.iter().zip(&expected).enumerate() {
                 assert_eq!(
                     &found.map(ByteRange::from),
@@ -241,7 +241,7 @@ mod tests {
     fn every_back_end_and_the_model_convert_trits() {
         converts_trits(ByteInterval);
         for backend in Backend::available() {
-            dispatch!(backend, |s| converts_trits(s));
+            dispatch_narrow!(backend, |s| converts_trits(s));
         }
     }
 

@@ -6,6 +6,7 @@ use core::array::from_fn;
 
 use super::lanes::{Factor, Lanes, Modulo};
 use super::portable::Portable;
+use super::rows::OneRow;
 use super::token::{Row, Token};
 
 /// Every integer from `low` to `high`.
@@ -159,14 +160,6 @@ impl Lanes for Interval {
     type Weights = [Range; 2];
     type Sums = [Range; 16];
 
-    fn load(self, row: &Vector) -> Vector {
-        *row
-    }
-
-    fn store(self, row: &mut Vector, a: Vector) {
-        *row = a;
-    }
-
     fn constant(self, row: &Row) -> Vector {
         row.map(Range::from)
     }
@@ -228,29 +221,12 @@ impl Lanes for Interval {
         from_fn(|i| mask[i].select(set[i], unset[i]))
     }
 
-    fn broadcast_first(self, a: Vector) -> Vector {
-        [a[0]; 16]
-    }
-
-    fn shift_up(self, a: Vector) -> Vector {
-        from_fn(|i| i.checked_sub(1).map_or(0.into(), |i| a[i]))
-    }
-
-    fn shift_down(self, a: Vector) -> Vector {
-        from_fn(|i| a.get(i + 1).copied().unwrap_or(0.into()))
-    }
-
     fn swap_pairs(self, a: Vector) -> Vector {
         from_fn(|i| a[i ^ 1])
     }
 
     fn pair_up(self, a: Vector, b: Vector) -> [Vector; 2] {
         [a, b]
-    }
-
-    fn pair_neighbours(self, a: Vector, next: Vector) -> [Vector; 2] {
-        assert_eq!(a[1..], next[..15], "expected neighbours");
-        [a, next]
     }
 
     fn load_weights(self, weights: &[Range; 2]) -> [Range; 2] {
@@ -327,5 +303,32 @@ impl Lanes for Interval {
             assert!(allowed.contains(a), "{a:?} reaches 2q");
             Range::mask(true, true)
         })
+    }
+}
+
+impl OneRow for Interval {
+    fn load(self, row: &Vector) -> Vector {
+        *row
+    }
+
+    fn store(self, row: &mut Vector, a: Vector) {
+        *row = a;
+    }
+
+    fn broadcast_first(self, a: Vector) -> Vector {
+        [a[0]; 16]
+    }
+
+    fn shift_up(self, a: Vector) -> Vector {
+        from_fn(|i| i.checked_sub(1).map_or(0.into(), |i| a[i]))
+    }
+
+    fn shift_down(self, a: Vector) -> Vector {
+        from_fn(|i| a.get(i + 1).copied().unwrap_or(0.into()))
+    }
+
+    fn pair_neighbours(self, a: Vector, next: Vector) -> [Vector; 2] {
+        assert_eq!(a[1..], next[..15], "expected neighbours");
+        [a, next]
     }
 }

@@ -1,29 +1,27 @@
-//! Sixteen signed lanes of 16 bits, and arithmetic modulo an odd prime on them.
+//! Signed lanes of 16 bits, and arithmetic modulo an odd prime on them.
 
 use super::token::{Row, Token};
 use crate::ring::modulus::{Modulus, Twiddle};
 
-/// A vector of sixteen 16-bit lanes.
+/// A vector of one or more rows of sixteen 16-bit lanes. These operations treat all rows alike.
 ///
 /// An operation may not overflow unless its name says that it wraps.
 pub(crate) trait Lanes: Token {
     /// One lane in memory.
     type Lane: Copy + From<i16>;
-    /// Sixteen lanes in a register.
+    /// Rows in a register.
     type Vector: Copy;
-    /// Sixteen pairs of lanes, arranged as the CPU's widening multiplication wants them.
+    /// A pair of lanes for each lane of a vector, arranged as the CPU's widening multiplication wants them.
     type Pairs: Copy;
     /// The two factors of a pair.
     type Weights: Copy;
-    /// Sixteen 32-bit sums, in the order in which it leaves them.
+    /// A 32-bit sum for each lane of a vector, in the order in which it leaves them.
     type Sums: Copy;
 
-    fn load(self, row: &Row<Self::Lane>) -> Self::Vector;
-    fn store(self, row: &mut Row<Self::Lane>, a: Self::Vector);
-    /// Loads a row of a table.
+    /// Loads a row of a table into every row.
     fn constant(self, row: &Row) -> Self::Vector;
     fn splat(self, value: i16) -> Self::Vector;
-    /// Repeats a pair of constants eight times.
+    /// Repeats a pair of constants.
     fn splat_pair(self, pair: &[i16; 2]) -> Self::Vector;
 
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
@@ -46,12 +44,6 @@ pub(crate) trait Lanes: Token {
     /// `set` where `mask` is set and `unset` elsewhere.
     fn select(self, mask: Self::Vector, set: Self::Vector, unset: Self::Vector) -> Self::Vector;
 
-    /// Copies lane 0 to every lane.
-    fn broadcast_first(self, a: Self::Vector) -> Self::Vector;
-    /// Moves lane `i` to `i + 1`, and zeroes lane 0.
-    fn shift_up(self, a: Self::Vector) -> Self::Vector;
-    /// Moves lane `i + 1` to `i`, and zeroes lane 15.
-    fn shift_down(self, a: Self::Vector) -> Self::Vector;
     /// Exchanges lanes `2i` and `2i + 1`.
     fn swap_pairs(self, a: Self::Vector) -> Self::Vector;
 
@@ -65,28 +57,6 @@ pub(crate) trait Lanes: Token {
     fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums;
     /// The low and the high half of each sum.
     fn split_sums(self, sums: Self::Sums) -> [Self::Vector; 2];
-
-    /// Loads the sixteen lanes that start at `lanes[start]`.
-    #[inline(always)]
-    fn load_at(self, lanes: &[Self::Lane], start: usize) -> Self::Vector {
-        self.load(&lanes[start..start + 16].as_chunks().0[0])
-    }
-
-    /// Loads the first `N` rows.
-    #[inline(always)]
-    fn load_rows<const N: usize>(self, rows: &[Row<Self::Lane>]) -> [Self::Vector; N] {
-        let mut vectors = [self.splat(0); N];
-        for (vector, row) in vectors.iter_mut().zip(&rows[..N]) {
-            *vector = self.load(row);
-        }
-        vectors
-    }
-
-    /// [`Lanes::pair_up`] where `next` was loaded one lane later than `a`, which can save shuffles.
-    #[inline(always)]
-    fn pair_neighbours(self, a: Self::Vector, next: Self::Vector) -> Self::Pairs {
-        self.pair_up(a, next)
-    }
 
     /// Adds the result of [`Lanes::weigh`] to `sums`.
     #[inline(always)]
@@ -158,7 +128,7 @@ pub(crate) trait Lanes: Token {
 #[derive(Clone, Copy)]
 pub(crate) struct Modulo<S: Lanes> {
     pub(crate) q: S::Vector,
-    inverse: S::Vector,
+    pub(super) inverse: S::Vector,
     pub(super) fine: S::Vector,
     pub(super) coarse: S::Vector,
 }

@@ -1,9 +1,9 @@
 //! Moving 16-bit lanes between vectors.
 
-use super::lanes::Lanes;
+use super::rows::OneRow;
 
 /// Permutations of the lanes of several vectors.
-pub(crate) trait Shuffle: Lanes {
+pub(crate) trait Shuffle: OneRow {
     /// Exchanges lane `j` of vector `i` with lane `i` of vector `j`, for all `i` and `j`.
     fn transpose(self, matrix: [Self::Vector; 16]) -> [Self::Vector; 16];
     /// The sixteen lanes from `start` on of `low` followed by `high`, for a public `start < 16`.
@@ -16,7 +16,7 @@ mod tests {
 
     use super::*;
     use crate::Backend;
-    use crate::simd::backend::dispatch;
+    use crate::simd::backend::dispatch_narrow;
     use crate::simd::{Interval, Row};
 
     impl Shuffle for Interval {
@@ -53,7 +53,7 @@ mod tests {
         assert!(moves_lanes_as_stated(Interval));
         for backend in Backend::available() {
             assert!(
-                dispatch!(backend, |s| moves_lanes_as_stated(s)),
+                dispatch_narrow!(backend, |s| moves_lanes_as_stated(s)),
                 "{backend}"
             );
         }

@@ -4,12 +4,12 @@
 
 use super::token::Token;
 
-/// A vector of eight unsigned 32-bit words.
-pub(crate) trait Words: Token {
+/// A vector of `N` unsigned 32-bit words.
+pub(crate) trait Words<const N: usize>: Token {
     type Words: Copy;
 
-    fn load32(self, words: &[u32; 8]) -> Self::Words;
-    fn store32(self, words: &mut [u32; 8], a: Self::Words);
+    fn load32(self, words: &[u32; N]) -> Self::Words;
+    fn store32(self, words: &mut [u32; N], a: Self::Words);
     fn add32(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn min32(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn max32(self, a: Self::Words, b: Self::Words) -> Self::Words;
@@ -25,27 +25,58 @@ pub(crate) trait Words: Token {
     /// `set` where `mask` is set and `unset` elsewhere.
     fn select32(self, mask: Self::Words, set: Self::Words, unset: Self::Words) -> Self::Words;
     /// Word `i` is `a[order[i]]`. The order is public.
-    fn permute32(self, a: Self::Words, order: &[u32; 8]) -> Self::Words;
+    fn permute32(self, a: Self::Words, order: &[u32; N]) -> Self::Words;
 
     #[inline(always)]
     fn splat32(self, word: u32) -> Self::Words {
-        self.load32(&[word; 8])
+        self.load32(&[word; N])
+    }
+
+    /// `set` in the words whose index has `BIT`, and `unset` in the others.
+    #[inline(always)]
+    fn blend32<const BIT: u32>(self, set: Self::Words, unset: Self::Words) -> Self::Words {
+        let mask = const {
+            let mut mask = [0; N];
+            each!(i in 0, N => if i as u32 & BIT != 0 { mask[i] = u32::MAX });
+            mask
+        };
+        self.select32(self.load32(&mask), set, unset)
+    }
+
+    /// Rotates by a constant count from 1 to 31.
+    #[inline(always)]
+    fn rotate_left32(self, a: Self::Words, count: u32) -> Self::Words {
+        let high = self.shift_left32(a, self.splat32(count));
+        self.or32(high, self.shift_right32(a, self.splat32(32 - count)))
     }
 }
 
-/// A vector of four unsigned 64-bit words.
-pub(crate) trait Longs: Token {
+/// A vector of `N` unsigned 64-bit words.
+pub(crate) trait Longs<const N: usize>: Token {
     type Longs: Copy;
 
-    fn load64(self, words: &[u64; 4]) -> Self::Longs;
-    fn store64(self, words: &mut [u64; 4], a: Self::Longs);
+    fn load64(self, words: &[u64; N]) -> Self::Longs;
+    fn store64(self, words: &mut [u64; N], a: Self::Longs);
     fn add64(self, a: Self::Longs, b: Self::Longs) -> Self::Longs;
+    fn sub64(self, a: Self::Longs, b: Self::Longs) -> Self::Longs;
     fn and64(self, a: Self::Longs, b: Self::Longs) -> Self::Longs;
     fn xor64(self, a: Self::Longs, b: Self::Longs) -> Self::Longs;
     /// Shifts by a public count below 64.
     fn shift_right64(self, a: Self::Longs, count: u32) -> Self::Longs;
     /// Rotates by a public count from 1 to 63.
     fn rotate_right64(self, a: Self::Longs, count: u32) -> Self::Longs;
+
+    /// The bits of `b` where `a` has ones, and of `c` elsewhere.
+    #[inline(always)]
+    fn choose(self, a: Self::Longs, b: Self::Longs, c: Self::Longs) -> Self::Longs {
+        self.xor64(c, self.and64(a, self.xor64(b, c)))
+    }
+
+    /// The bits that at least two have. In SHA-512, one round's `a ^ b` is the next one's `b ^ c`.
+    #[inline(always)]
+    fn majority(self, a: Self::Longs, b: Self::Longs, c: Self::Longs) -> Self::Longs {
+        self.xor64(b, self.and64(self.xor64(a, b), self.xor64(b, c)))
+    }
 
     /// Returns `a`. A back end may stop the compiler from regrouping its terms with later ones.
     #[inline(always)]

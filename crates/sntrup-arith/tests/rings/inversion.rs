@@ -12,7 +12,7 @@ for_each_ring!(in_rq, in_r3, of_zero_divisors);
 fn in_rq<R: Ring>() {
     check_polynomials(32, R::P, R::Q / 2, |a| {
         let element = Rq::<R>::from_coefficients(&a)?;
-        for backend in Backend::available() {
+        for backend in Backend::with_twin() {
             let inverse = element.invert(backend);
             // The range check makes sure that the coefficients are centred.
             Rq::<R>::from_coefficients(inverse.coefficients())?;
@@ -48,7 +48,7 @@ fn of_zero_divisors<R: Ring>() {
 
 fn inverts_in_r3<R: Ring>(a: &[i16], invertible: bool) -> TestCaseResult {
     let element = R3::<R>::from_coefficients(a)?;
-    for backend in Backend::available() {
+    for backend in Backend::with_twin() {
         prop_assert_eq!(element.is_invertible(backend), invertible, "on {}", backend);
         let inverse = element.invert(backend);
         prop_assert_eq!(inverse.is_some(), invertible, "on {}", backend);

@@ -89,7 +89,7 @@ fn check_products(
     let agrees = |(a, b): (Vec<i16>, Vec<i16>)| {
         let once = oracle::mul(&a, &b, modulus);
         let expected = [once.clone(), oracle::mul(&once, &b, modulus)];
-        for backend in Backend::available() {
+        for backend in Backend::with_twin() {
             prop_assert!(mul(backend, &a, &b)? == expected, "wrong on {backend}");
         }
         Ok(())

@@ -2,12 +2,9 @@
 
 use core::marker::PhantomData;
 
-use chacha20::ChaCha12Rng;
-use rand_core::SeedableRng;
 use sntrup_arith::internal::{Workspace, Zeroed};
-use sntrup_kem::internal::Generation;
+use sntrup_kem::internal::{Expansion, Generation};
 use sntrup_kem::{Backend, DecapsulationKey, ParameterSet};
-use zeroize::Zeroizing;
 
 use crate::error::Error;
 use crate::heap::zeroed_box;
@@ -44,9 +41,10 @@ impl<P: ParameterSet> Factory for KeyFactory<P> {
         let work = zeroed_box::<Workspace<Generation<P>>>();
         let mut work = work.map_err(|_| Error::TooManyKeys { requested })?;
 
-        let mut seed = Zeroizing::new([0; 32]);
-        (self.entropy)(&mut *seed).map_err(|_| sntrup_kem::Error::Generator)?;
-        let outcome = work.run(Backend::detect(), keys, &mut ChaCha12Rng::from_seed(*seed));
+        let outcome = Expansion::with(self.entropy, |rng| {
+            work.run_unrepeatably(Backend::detect(), keys, rng)
+        });
+        let outcome = outcome.map_err(|_| sntrup_kem::Error::Generator)?;
         outcome.map_err(|failure| Error::Kem(failure.into()))
     }
 }

@@ -6,7 +6,7 @@ use core::mem;
 use core::time::Duration;
 use std::collections::VecDeque;
 
-use sntrup_arith::internal::Zeroed;
+use sntrup_arith::internal::{Zeroed, hand_over};
 
 use super::age::Moment;
 use super::options::PoolOptions;
@@ -73,7 +73,7 @@ impl<K: Zeroed> Stock<K> {
         self.epoch
     }
 
-    /// Swaps a key for `blank`. If there is none, returns the order that the caller must fill.
+    /// Moves a key over `blank`. If there is none, returns the order that the caller must fill.
     pub fn take(&mut self, blank: &mut K, now: Moment) -> Option<Order<K>> {
         self.expire(now);
         if !self.batches.is_empty() && !self.ledger.as_mut().is_some_and(Ledger::claim) {
@@ -207,9 +207,9 @@ impl<K: Zeroed> Batch<K> {
         &mut self.slots.as_mut_slice()[..self.len]
     }
 
-    /// Swaps the last key for `blank`, which wipes its slot.
+    /// Moves the last key over `blank`, and wipes its slot.
     pub fn pop(&mut self, blank: &mut K) {
         self.len -= 1;
-        mem::swap(&mut self.slots.as_mut_slice()[self.len], blank);
+        hand_over(&mut self.slots.as_mut_slice()[self.len], blank);
     }
 }

@@ -1,6 +1,6 @@
 //! A miscalculation that key generation can see gives an error, and no key.
 
-use sntrup_arith::internal::{Multiplier, Product, Row, Toom};
+use sntrup_arith::internal::{Coefficients, Multiplier, Product, Row, Toom};
 use sntrup_arith::{Backend, Ring};
 use sntrup_batch::Error;
 use sntrup_batch::internal::generate_on;
@@ -21,11 +21,11 @@ impl<R: Ring> Multiplier<R> for Faulty {
     type Scratch = R::ProductRows;
     type InversionScratch = R::InversionRows;
 
-    fn prepare(backend: Backend, poly: &[Row], operand: &mut [Row]) {
+    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
         <Toom as Multiplier<R>>::prepare(backend, poly, operand);
     }
 
-    fn load(backend: Backend, poly: &[Row], scratch: &mut [Row]) {
+    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
         <Toom as Multiplier<R>>::load(backend, poly, scratch);
     }
 

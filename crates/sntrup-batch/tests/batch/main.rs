@@ -7,3 +7,4 @@ mod allocation;
 mod faults;
 mod paper;
 mod serial;
+mod unrepeatable;

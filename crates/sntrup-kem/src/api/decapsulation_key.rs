@@ -151,7 +151,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
 impl<P: ParameterSet> Decapsulate for DecapsulationKey<P> {
     fn decapsulate(&self, ciphertext: &Ciphertext<P>) -> SharedKey<P> {
         on_stack(|work: &mut Decapsulation<P>| {
-            work.open(Backend::detect(), self, ciphertext).into()
+            work.open_with(Backend::detect(), self, ciphertext).into()
         })
     }
 }

@@ -61,7 +61,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
         rng: &mut R,
     ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
         on_stack(|work: &mut Encapsulation<P>| {
-            let outcome = work.run(backend, self.into(), rng);
+            let outcome = work.run(backend, self.recipient(), rng);
             let (ciphertext, secret) = outcome.map_err(|_| Error::Generator)?;
             Ok(owned::<P, _>(ciphertext, secret))
         })
@@ -76,7 +76,7 @@ impl<P: ParameterSet> Encapsulate for EncapsulationKey<P> {
         rng: &mut R,
     ) -> (Ciphertext<P>, SharedKey<P>) {
         on_stack(|work: &mut Encapsulation<P>| {
-            let Ok((ciphertext, secret)) = work.run(Backend::detect(), self.into(), rng);
+            let Ok((ciphertext, secret)) = work.run(Backend::detect(), self.recipient(), rng);
             owned::<P, _>(ciphertext, secret.0.into())
         })
     }

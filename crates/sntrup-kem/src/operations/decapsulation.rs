@@ -1,14 +1,14 @@
 //! Decapsulation, with implicit rejection.
 
 use ctutils::{CtAssign, CtEq};
-use sntrup_arith::internal::{Arithmetic, Multiplier, Operand, Toom, zeroed};
+use sntrup_arith::internal::{Arithmetic, Hasher, Multiplier, Operand, Toom, zeroed};
 use sntrup_arith::{Backend, Ring};
 
-use super::encapsulation::{Recipient, seal};
+use super::encapsulation::encrypt;
 use super::encoding::{Parts, prepare_h, prepare_three_f, prepare_v};
 use super::polynomials::Polynomials;
 use crate::error::{Error, Item};
-use crate::hash::{Hash, hash, prefix};
+use crate::hash::{Hash, Pending, prefix};
 use crate::keys::{DecapsulationKey, ParameterSet};
 use crate::shared_secret::SharedSecret;
 
@@ -27,11 +27,14 @@ zeroed!(Decapsulation<P: ParameterSet, M: Multiplier<P::Ring>> {
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
     /// Decapsulates a ciphertext of the right length. Neither choice in it takes a branch.
-    pub(crate) fn open(
+    ///
+    /// `passenger` is any other hash, which advances beside this operation's.
+    fn open(
         &mut self,
         backend: Backend,
         mut key: impl SecretKey<P::Ring, M>,
         ct: &[u8],
+        passenger: &mut Pending,
     ) -> Hash {
         let ring = &mut Arithmetic::new(backend, &mut self.scratch);
         let slots = &mut self.slots;
@@ -49,16 +52,20 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
         ring.pack(r, packed_r);
         packed_r.ct_assign(P::FIRST_SHORT.as_ref(), is_not_short);
 
-        // The ciphertext is valid if it is Seal(r).
-        let recipient = key.recipient(ring);
-        let r_hash = seal(ring, &mut slots.rq, recipient, packed_r, expected);
+        // The ciphertext is valid if it is Round(h·r in R/q) ‖ H(2, H(3, small(r)) ‖ H(4, pk)).
+        let (rounded, confirmation) = expected.split_at_mut(ct.len() - size_of::<Hash>());
+        let h = key.h(ring);
+        encrypt(ring, &mut slots.rq, h, packed_r, rounded);
+        let hasher = &mut ring.hasher();
+        let r_hash = hasher.finish_beside(Pending::new(prefix::SECRET, [packed_r]), passenger);
+        confirmation.copy_from_slice(&hasher.hash(prefix::CONFIRMATION, [&r_hash, key.pk_hash()]));
         let is_valid = expected.ct_eq(ct);
 
         // key = H(1, H(3, small(r)) ‖ ct) if it is valid, and H(0, H(3, ρ) ‖ ct) if not
-        let (mut outcome, mut secret) = (prefix::REJECTION, key.rho_hash());
+        let (mut outcome, mut secret) = (prefix::REJECTION, key.rho_hash(hasher));
         outcome.ct_assign(&prefix::SESSION, is_valid);
         secret.ct_assign(&r_hash, is_valid);
-        hash(outcome, &[&secret, ct])
+        hasher.finish_beside(Pending::new(outcome, [&secret, ct]), passenger)
     }
 }
 
@@ -75,7 +82,17 @@ impl<P: ParameterSet> Decapsulation<P> {
         ct: &[u8],
     ) -> Result<SharedSecret, Error> {
         Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
-        Ok(SharedSecret(self.open(backend, key, ct)))
+        Ok(SharedSecret(self.open_with(backend, key, ct)))
+    }
+
+    /// [`open`](Self::open) with a key object, which has no hash left to check.
+    pub(crate) fn open_with(
+        &mut self,
+        backend: Backend,
+        key: &DecapsulationKey<P>,
+        ct: &[u8],
+    ) -> Hash {
+        self.open(backend, key, ct, &mut Pending::finished(&key.public.hash))
     }
 }
 
@@ -99,22 +116,30 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
     /// As for that function.
     pub fn run(&mut self, backend: Backend, sk: &[u8], ct: &[u8]) -> Result<SharedSecret, Error> {
         let ring = &Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
+        let parts = Parts::checked::<P>(ring, &mut self.slots, sk)?;
         let key = EncodedKey {
-            parts: Parts::checked::<P>(ring, &mut self.slots, sk)?,
+            parts,
             slots: &mut self.slots,
             operand: &mut self.operand,
         };
-        Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
-        Ok(SharedSecret(self.decapsulation.open(backend, key, ct)))
+        // The stored hash is checked last, since it costs least beside the other hashes.
+        let pk_hash = &mut Pending::new(prefix::PUBLIC_KEY, [parts.pk]);
+        let secret = Item::Ciphertext
+            .check_len(ct, P::CIPHERTEXT_LEN)
+            .map(|()| SharedSecret(self.decapsulation.open(backend, key, ct, pk_hash)));
+        let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
+        parts.check_hash(&ring.hasher().finish(pk_hash))?;
+        secret
     }
 }
 
 /// What decapsulation asks of a key. It needs one polynomial at a time.
-pub(crate) trait SecretKey<R: Ring, M: Multiplier<R>> {
+trait SecretKey<R: Ring, M: Multiplier<R>> {
     fn three_f(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
     fn v(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
-    fn recipient(&mut self, ring: &mut Arithmetic<R, M>) -> Recipient<'_, R>;
-    fn rho_hash(&self) -> Hash;
+    fn h(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R>;
+    fn pk_hash(&self) -> &[u8];
+    fn rho_hash(&self, hasher: &mut Hasher) -> Hash;
 }
 
 /// A key object has everything ready.
@@ -127,11 +152,15 @@ impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
         &self.v
     }
 
-    fn recipient(&mut self, _: &mut Arithmetic<P::Ring>) -> Recipient<'_, P::Ring> {
-        (&self.public).into()
+    fn h(&mut self, _: &mut Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+        &self.public.h
     }
 
-    fn rho_hash(&self) -> Hash {
+    fn pk_hash(&self) -> &[u8] {
+        &self.public.hash
+    }
+
+    fn rho_hash(&self, _: &mut Hasher) -> Hash {
         self.rho_hash
     }
 }
@@ -152,14 +181,15 @@ impl<R: Ring, M: Multiplier<R>> SecretKey<R, M> for EncodedKey<'_, R> {
         prepare_v(ring, self.slots, self.parts.v, self.operand)
     }
 
-    fn recipient(&mut self, ring: &mut Arithmetic<R, M>) -> Recipient<'_, R> {
-        Recipient {
-            h: prepare_h(ring, &mut self.slots.rq, self.parts.pk, self.operand),
-            pk_hash: self.parts.pk_hash,
-        }
+    fn h(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R> {
+        prepare_h(ring, &mut self.slots.rq, self.parts.pk, self.operand)
     }
 
-    fn rho_hash(&self) -> Hash {
-        hash(prefix::SECRET, &[self.parts.rho])
+    fn pk_hash(&self) -> &[u8] {
+        self.parts.pk_hash
+    }
+
+    fn rho_hash(&self, hasher: &mut Hasher) -> Hash {
+        hasher.hash(prefix::SECRET, [self.parts.rho])
     }
 }

@@ -7,23 +7,22 @@ use sntrup_arith::{Backend, Ring, Rq};
 
 use super::encoding::prepare_h;
 use crate::error::{Error, Item};
-use crate::hash::{Hash, hash, prefix};
+use crate::hash::{Hash, Pending, prefix};
 use crate::keys::{EncapsulationKey, ParameterSet};
 use crate::shared_secret::SharedSecret;
 
-/// What sealing needs of a public key.
-#[derive(Clone, Copy)]
+/// What encapsulation needs of a public key.
 pub(crate) struct Recipient<'a, R: Ring> {
-    pub(crate) h: &'a Operand<R>,
-    /// `H(4, pk)`.
-    pub(crate) pk_hash: &'a [u8],
+    h: &'a Operand<R>,
+    /// `H(4, pk)`, which may still be under way.
+    pk_hash: Pending<'a>,
 }
 
-impl<'a, P: ParameterSet> From<&'a EncapsulationKey<P>> for Recipient<'a, P::Ring> {
-    fn from(key: &'a EncapsulationKey<P>) -> Self {
-        Self {
-            h: &key.h,
-            pk_hash: &key.hash,
+impl<P: ParameterSet> EncapsulationKey<P> {
+    pub(crate) fn recipient(&self) -> Recipient<'_, P::Ring> {
+        Recipient {
+            h: &self.h,
+            pk_hash: Pending::finished(&self.hash),
         }
     }
 }
@@ -42,7 +41,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Encapsulation<P, M> {
     pub(crate) fn run<R: TryCryptoRng + ?Sized>(
         &mut self,
         backend: Backend,
-        recipient: Recipient<P::Ring>,
+        Recipient { h, mut pk_hash }: Recipient<P::Ring>,
         rng: &mut R,
     ) -> Result<(&[u8], SharedSecret), R::Error> {
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
@@ -50,10 +49,22 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Encapsulation<P, M> {
 
         // r ← short
         ring.sample_short(|random| rng.try_fill_bytes(random), P::WEIGHT, packed_r)?;
-        // ct = Seal(r)
-        let r_hash = seal(ring, &mut self.slot, recipient, packed_r, ct);
+        // ct = Round(h·r in R/q) ‖ confirmation
+        let (rounded, confirmation) = ct.split_at_mut(ct.len() - size_of::<Hash>());
+        encrypt(ring, &mut self.slot, h, packed_r, rounded);
+
+        // Only the last bytes of the session hash depend on H(4, pk), so the rest runs beside it.
+        let hasher = &mut ring.hasher();
+        let r_hash = hasher.finish_beside(Pending::new(prefix::SECRET, [packed_r]), &mut pk_hash);
+        let session = &mut Pending::new(prefix::SESSION, [&r_hash, rounded]);
+        hasher.advance_beside(session, &mut pk_hash);
+
+        // confirmation = H(2, H(3, small(r)) ‖ H(4, pk))
+        let pk_hash = hasher.finish(&mut pk_hash);
+        confirmation.copy_from_slice(&hasher.hash(prefix::CONFIRMATION, [&r_hash, &pk_hash]));
         // key = H(1, H(3, small(r)) ‖ ct)
-        let key = SharedSecret(hash(prefix::SESSION, &[&r_hash, ct]));
+        session.append(confirmation);
+        let key = SharedSecret(hasher.finish(session));
         Ok((ct, key))
     }
 }
@@ -68,25 +79,16 @@ pub(crate) fn owned<P: ParameterSet, K>(ct: &[u8], key: K) -> (Ciphertext<P>, K)
     (ciphertext, key)
 }
 
-/// Writes `Seal(r)` to `ct`, and returns `H(3, small(r))`.
-pub(crate) fn seal<R: Ring>(
+/// Writes the encoding of `Round(h·r in R/q)`.
+pub(crate) fn encrypt<R: Ring>(
     ring: &mut Arithmetic<R, impl Multiplier<R>>,
     slot: &mut Rq<R>,
-    Recipient { h, pk_hash }: Recipient<R>,
+    h: &Operand<R>,
     packed_r: &[u8],
-    ct: &mut [u8],
-) -> Hash {
-    let (rounded, confirmation) = ct.split_at_mut(ct.len() - size_of::<Hash>());
-
-    // rounded = Round(h·r in R/q)
-    let r = ring.unpack(packed_r, slot);
-    let h_times_r = ring.load(r).times(h, slot);
+    rounded: &mut [u8],
+) {
+    let h_times_r = ring.load_packed(packed_r, slot).times(h, slot);
     ring.encode_rounded(h_times_r, rounded);
-
-    // confirmation = H(2, H(3, small(r)) ‖ H(4, pk))
-    let r_hash = hash(prefix::SECRET, &[packed_r]);
-    confirmation.copy_from_slice(&hash(prefix::CONFIRMATION, &[&r_hash, pk_hash]));
-    r_hash
 }
 
 /// The workspace for encapsulating to a key's bytes.
@@ -115,7 +117,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> EncapsulationFromBytes<P, M> {
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut work.scratch);
         let recipient = Recipient {
             h: prepare_h(ring, &mut work.slot, pk, &mut self.h),
-            pk_hash: &hash(prefix::PUBLIC_KEY, &[pk]),
+            pk_hash: Pending::new(prefix::PUBLIC_KEY, [pk]),
         };
         work.run(backend, recipient, rng)
             .map_err(|_| Error::Generator)

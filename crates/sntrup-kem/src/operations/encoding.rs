@@ -5,7 +5,7 @@ use sntrup_arith::{Backend, Ring, Rq};
 
 use super::polynomials::Polynomials;
 use crate::error::{Damage, Error, Item};
-use crate::hash::{hash, prefix};
+use crate::hash::{Hash, prefix};
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 
 /// The encoding of a secret key: `small(f) ‖ small(v) ‖ pk ‖ ρ ‖ H(4, pk)`.
@@ -35,7 +35,7 @@ pub(crate) fn encode<P: ParameterSet>(key: &DecapsulationKey<P>, mut out: &mut [
 }
 
 impl<'a> Parts<'a> {
-    /// Splits an encoding, and makes every check that its format allows.
+    /// Splits an encoding, and checks its secret parts. [`check_hash`](Self::check_hash) does the rest.
     pub(crate) fn checked<P: ParameterSet>(
         ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
         slots: &mut Polynomials<P::Ring>,
@@ -54,9 +54,6 @@ impl<'a> Parts<'a> {
         if declassify(Fact::KeyWeight, weight ^ P::WEIGHT as i16) {
             return Err(Error::DamagedKey(Damage::Weight));
         }
-        if hash(prefix::PUBLIC_KEY, &[pk]) != pk_hash {
-            return Err(Error::DamagedKey(Damage::Hash));
-        }
         Ok(Self {
             f,
             v,
@@ -64,6 +61,13 @@ impl<'a> Parts<'a> {
             rho,
             pk_hash,
         })
+    }
+
+    /// Compares the stored hash with `H(4, pk)`.
+    pub(crate) fn check_hash(&self, computed: &Hash) -> Result<(), Error> {
+        (computed == self.pk_hash)
+            .then_some(())
+            .ok_or(Error::DamagedKey(Damage::Hash))
     }
 }
 
@@ -131,12 +135,13 @@ impl<P: ParameterSet> Import<P> {
     ) -> Result<(), Error> {
         let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
         let parts = Parts::checked::<P>(ring, &mut self.slots, bytes)?;
+        parts.check_hash(&ring.hasher().hash(prefix::PUBLIC_KEY, [parts.pk]))?;
         key.packed_f.as_mut().copy_from_slice(parts.f);
         key.packed_v.as_mut().copy_from_slice(parts.v);
         key.public.encoded.as_mut().copy_from_slice(parts.pk);
         key.rho.as_mut().copy_from_slice(parts.rho);
         key.public.hash.copy_from_slice(parts.pk_hash);
-        key.rho_hash = hash(prefix::SECRET, &[parts.rho]);
+        key.rho_hash = ring.hasher().hash(prefix::SECRET, [parts.rho]);
         prepare_three_f(ring, &mut self.slots, parts.f, &mut key.three_f);
         prepare_v(ring, &mut self.slots, parts.v, &mut key.v);
         prepare_h(ring, &mut self.slots.rq, parts.pk, &mut key.public.h);
@@ -154,7 +159,7 @@ impl<P: ParameterSet> Import<P> {
         let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
         prepare_h(ring, &mut self.slots.rq, pk, &mut key.h);
         key.encoded.as_mut().copy_from_slice(pk);
-        key.hash = hash(prefix::PUBLIC_KEY, &[pk]);
+        key.hash = ring.hasher().hash(prefix::PUBLIC_KEY, [pk]);
         Ok(())
     }
 }

@@ -13,18 +13,25 @@
 //! | `public.h` | `g` | `g·bᵢ₋₁` in R/q | `h` |
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, sha512x4, zeroed};
+use sntrup_arith::internal::{Arithmetic, Hasher, Multiplier, Toom, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_three_f;
 use super::polynomials::Polynomials;
 use crate::error::{Error, Failure};
-use crate::hash::{hash, prefix};
+use crate::hash::prefix;
 use crate::keys::{DecapsulationKey, ParameterSet};
 
 /// At most one `g` in twenty is not invertible, so a working generator fails this many times in a
 /// row with probability below 2⁻²⁷⁶.
 const MAX_ATTEMPTS: usize = 64;
+
+/// How thoroughly each `g` is tested as it is drawn.
+#[derive(Clone, Copy)]
+enum Screening {
+    Full,
+    Light,
+}
 
 /// The workspace for generating keys.
 #[expect(missing_debug_implementations, reason = "secret")]
@@ -49,6 +56,36 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         keys: &mut [DecapsulationKey<P>],
         rng: &mut R,
     ) -> Result<(), Failure<R::Error>> {
+        self.attempt(backend, keys, rng, Screening::Full)
+    }
+
+    /// [`run`](Self::run), for a generator whose bytes nobody will see again.
+    ///
+    /// The keys have the same distribution, but not every `g` is tested in full. The inversion of
+    /// their product tests them all, and a batch that fails there is thrown away.
+    ///
+    /// # Errors
+    ///
+    /// As for that method.
+    pub fn run_unrepeatably<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        backend: Backend,
+        keys: &mut [DecapsulationKey<P>],
+        rng: &mut R,
+    ) -> Result<(), Failure<R::Error>> {
+        match self.attempt(backend, keys, rng, Screening::Light) {
+            Err(Failure::Other(Error::Fault)) => self.run(backend, keys, rng),
+            outcome => outcome,
+        }
+    }
+
+    fn attempt<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        backend: Backend,
+        keys: &mut [DecapsulationKey<P>],
+        rng: &mut R,
+        screening: Screening,
+    ) -> Result<(), Failure<R::Error>> {
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
         let (products, spare) = (&mut self.products, &mut self.spare);
         let Some((origin, others)) = keys.split_last_mut() else {
@@ -56,10 +93,10 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         };
 
         for key in &mut *others {
-            sample(ring, key, rng, products, spare)?;
+            sample(ring, key, rng, screening, products, spare)?;
         }
         // The walks start from the key that is sampled last, whose polynomials are still at hand.
-        sample(ring, origin, rng, products, spare)?;
+        sample(ring, origin, rng, screening, products, spare)?;
         let Polynomials { r3: g, rq: three_f } = products;
 
         // v = 1/g in R/3
@@ -67,7 +104,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         // h = g/3f in R/q
         find_every_h(ring, origin, others, three_f, spare);
         // H(4, pk) and H(3, ρ)
-        hash_every_key(backend, keys);
+        hash_every_key(&mut ring.hasher(), keys);
 
         // A key object always serves the default multiplier.
         if !M::IS_DEFAULT {
@@ -85,6 +122,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
     key: &mut DecapsulationKey<P>,
     rng: &mut R,
+    screening: Screening,
     out: &mut Polynomials<P::Ring>,
     spare: &mut Rq<P::Ring>,
 ) -> Result<(), Failure<R::Error>> {
@@ -95,7 +133,11 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     let g = loop {
         (attempts.next()).ok_or(Failure::Other(Error::StuckGenerator))?;
         let candidate = ring.sample_small(&mut draw, &mut out.r3)?;
-        if ring.is_invertible(candidate) {
+        let passes = match screening {
+            Screening::Full => ring.is_invertible(candidate),
+            Screening::Light => ring.is_likely_invertible(candidate),
+        };
+        if passes {
             break candidate;
         }
     };
@@ -132,7 +174,7 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
         loaded_b.times(g, b);
     }
 
-    // Each g passed the test, so only a fault can make their product fail to invert.
+    // If each g passed the full test, only a fault can make their product fail to invert.
     let t = ring.invert_mod_3(b).ok_or(Error::Fault)?;
 
     for key in others {
@@ -192,20 +234,14 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
     set_h(ring, origin, h);
 }
 
-/// Hashes the public keys and the `ρ`, four at a time.
-fn hash_every_key<P: ParameterSet>(backend: Backend, keys: &mut [DecapsulationKey<P>]) {
-    let (fours, rest) = keys.as_chunks_mut::<4>();
-    for four in fours {
-        let pks = four.each_ref().map(|key| key.public.encoded.as_ref());
-        let pk_hashes = sha512x4(backend, prefix::PUBLIC_KEY, pks);
-        let rhos = four.each_ref().map(|key| key.rho.as_ref());
-        let rho_hashes = sha512x4(backend, prefix::SECRET, rhos);
-        for (i, key) in four.iter_mut().enumerate() {
-            (key.public.hash, key.rho_hash) = (pk_hashes[i], rho_hashes[i]);
-        }
-    }
-    for key in rest {
-        key.public.hash = hash(prefix::PUBLIC_KEY, &[key.public.encoded.as_ref()]);
-        key.rho_hash = hash(prefix::SECRET, &[key.rho.as_ref()]);
-    }
+/// Hashes the public keys and the `ρ`, several at a time.
+fn hash_every_key<P: ParameterSet>(hasher: &mut Hasher, keys: &mut [DecapsulationKey<P>]) {
+    let pks = keys
+        .iter_mut()
+        .map(|key| (key.public.encoded.as_ref(), &mut key.public.hash));
+    hasher.hash_each(prefix::PUBLIC_KEY, pks);
+    let rhos = keys
+        .iter_mut()
+        .map(|key| (key.rho.as_ref(), &mut key.rho_hash));
+    hasher.hash_each(prefix::SECRET, rhos);
 }

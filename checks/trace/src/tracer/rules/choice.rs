@@ -34,6 +34,8 @@ pub enum Rule {
     Bytewise,
     /// Each lane depends on the same lane of the inputs.
     Lanewise,
+    /// Each 32-bit word is a copy of one that the instruction itself names.
+    Shuffle,
     /// Each byte depends on the same and the lower bytes of the inputs.
     Carry,
     /// A logical shift of an integer by a constant.
@@ -112,15 +114,19 @@ impl Rule {
             | Vpmaxub | Vpmaxuw | Vpmaxud | Vpmaxuq | Vpmaxsb | Vpmaxsw | Vpmaxsd | Vpmaxsq
             | Vpcmpb | Vpcmpw | Vpcmpd | Vpcmpq | Vpcmpub | Vpcmpuw | Vpcmpud | Vpcmpuq
             | Vpcmpeqb | Vpcmpeqw | Vpcmpeqd | Vpcmpeqq | Vpcmpgtb | Vpcmpgtw | Vpcmpgtd | Vpcmpgtq
+            | Vprold | Vprolq | Vprord | Vprorq
+            | Vpsllvd | Vpsllvq | Vpsrlvd | Vpsrlvq | Vpsravd | Vpsravq
             | Vptestmb | Vptestmw | Vptestmd | Vptestmq
             | Vptestnmb | Vptestnmw | Vptestnmd | Vptestnmq => Self::Lanewise,
+            // In their other form, one count serves every lane.
+            Vpsllq | Vpsrlq if instruction.op2_kind() == OpKind::Immediate8 => Self::Lanewise,
 
+            Vpblendd | Vpshufd | Vpunpcklqdq | Vpunpckhqdq | Vpbroadcastq if !has_mask => Self::Shuffle,
             Valignd | Valignq | Vpblendmw | Vpblendmd | Vpblendmq | Vblendmps | Vblendmpd
             | Vpbroadcastw | Vpbroadcastd | Vpbroadcastq | Vpexpandw | Vpexpandd | Vpexpandq
             | Vpermw | Vpermd | Vpermq | Vpermi2w | Vpermi2d | Vpermi2q | Vpermt2w | Vpermt2d
             | Vpermt2q | Vpshufd | Vshufi32x4 | Vshufi64x2 | Vinserti32x4 | Vinserti64x4
-            | Vpunpckldq | Vpunpckhdq | Vpunpcklqdq | Vpunpckhqdq | Vprold | Vprolq | Vprord
-            | Vprorq | Vpsllvd | Vpsllvq | Vpsrlvd | Vpsrlvq | Vpsravd | Vpsravq => Self::MixLanes,
+            | Vpunpckldq | Vpunpckhdq | Vpunpcklqdq | Vpunpckhqdq => Self::MixLanes,
 
             Add | Sub | Inc | Dec | Neg | Lea => Self::Carry,
             Shl | Shr if instruction.op1_kind() == OpKind::Immediate8 => Self::Shift,

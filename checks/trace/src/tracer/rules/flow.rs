@@ -35,6 +35,7 @@ impl Step<'_> {
                 let lanes = self.lanes().each();
                 self.write_selected(lanes.filter(|lane| lane & secret != 0).sum())
             }
+            Rule::Shuffle => self.shuffle(),
             Rule::Carry => {
                 let secret = self.summands()?;
                 self.finish(secret | secret.wrapping_neg())
@@ -85,6 +86,25 @@ impl Step<'_> {
         let kept = self.read(vector)? & !(first(len) << shift);
         let part = self.read(vector + 1)? & first(len);
         self.write(0, kept | part << shift)
+    }
+
+    /// This keeps a public hash apart from the secret one that shares its vectors.
+    fn shuffle(&mut self) -> Result<()> {
+        let order = usize::from(self.instruction.immediate8());
+        let mut secret = 0;
+        for i in 0..self.width(0) / 4 {
+            let (quarter, place) = (i & !3, i & 3);
+            let (operand, word) = match self.instruction.mnemonic() {
+                Mnemonic::Vpblendd => (1 + (order >> i & 1), i),
+                Mnemonic::Vpshufd => (1, quarter + (order >> (2 * place) & 3)),
+                Mnemonic::Vpunpcklqdq => (1 + place / 2, quarter + place % 2),
+                Mnemonic::Vpunpckhqdq => (1 + place / 2, quarter + 2 + place % 2),
+                Mnemonic::Vpbroadcastq => (1, i % 2),
+                other => unreachable!("{other:?} has another rule"),
+            };
+            secret |= (self.read(operand as u32)? >> (4 * word) & first(4)) << (4 * i);
+        }
+        self.write(0, secret)
     }
 
     /// The operand that is not chosen may be a dead stack slot, with an old secret in it.

@@ -216,6 +216,14 @@ fn arithmetic_spreads_no_further_than_it_can() {
         "shr rbx, 12" => RBX == 0x7c;
         "shl rbx, 8" => RBX == 0xe0;
         "vpaddq zmm2, zmm1, zmm3" => ZMM2 == 0xff;
+        "vprolq zmm2, zmm1, 40" => ZMM2 == 0xff;
+        "vpsrlq ymm2, ymm1, 7" => ZMM2 == 0xff;
+        "vpsrlq zmm2, zmm3, xmm1" => ZMM2 == ALL;
+        "vpblendd ymm2, ymm1, ymm0, 0x90" => ZMM2 == 0xf00f_00f0;
+        "vpshufd xmm2, xmm1, 0x4e" => ZMM2 == 0xf000;
+        "vpunpcklqdq ymm2, ymm1, ymm0" => ZMM2 == 0xff00_fff0;
+        "vpunpckhqdq ymm2, ymm0, ymm1" => ZMM2 == 0x00ff_00ff;
+        "vpbroadcastq ymm2, xmm1" => ZMM2 == 0xf0f0_f0f0;
         "vpaddd zmm2, zmm3, dword ptr [rsi + 4]{1to16}" => ZMM2 == ALL;
     }
 }

@@ -8,17 +8,17 @@
 
 use crate::multiply::field::Field;
 use crate::multiply::plan::Plan;
-use crate::multiply::pointwise::{TimesX, matrix_product};
-use crate::simd::{Factor, Lanes, Row, pass};
+use crate::multiply::pointwise::{TimesX, Windows, matrix_product};
+use crate::simd::{Factor, Lanes, OneRow, PerRow, Row, RowWise, pass};
 
 /// Rows in each entry of a jump's matrix. Longer jumps spend more here and less in the caller.
 pub(super) const ROWS: usize = 8;
 /// The most steps in a jump.
 pub(super) const STEPS: usize = 16 * ROWS;
 
-/// Two polynomials of [`ROWS`] rows. Each starts with an extra zero row, so that every row has a
-/// window.
-pub(super) type Column<L> = [[Row<L>; 1 + ROWS]; 2];
+/// Two polynomials of [`ROWS`] rows. Each has a zero row before it, so that every row has a window,
+/// and a spare row after it, which a wide vector may overlap.
+pub(super) type Column<L> = [[Row<L>; ROWS + 2]; 2];
 
 /// The matrix of up to sixteen steps, by column, with the lanes of each pair exchanged.
 type Hop<L> = [[Row<L>; 2]; 2];
@@ -34,7 +34,7 @@ pub(super) struct Control<L> {
 /// Runs `steps` divsteps on `low`, which holds `f` and `g` and is used up.
 ///
 /// Writes the columns `(u/x, q)` and `(v/x, r)`. Input and output are settled.
-pub(super) fn jump<S: Lanes>(
+pub(super) fn jump<S: RowWise>(
     s: S,
     plan: &Plan,
     control: &mut Control<S::Lane>,
@@ -49,7 +49,7 @@ pub(super) fn jump<S: Lanes>(
     for done in 0..hops {
         let rows = [&low[0][1], &low[1][1]];
         run_steps(
-            s,
+            s.narrow(),
             plan,
             control,
             rows,
@@ -64,7 +64,7 @@ pub(super) fn jump<S: Lanes>(
 /// Runs 1 to 16 steps on the lowest rows of `f` and `g`.
 ///
 /// No lane passes `2q`: a bound `B` returns as `q + 2B² / 2¹⁶`, which has a fixed point below that.
-fn run_steps<S: Lanes>(
+fn run_steps<S: OneRow>(
     s: S,
     plan: &Plan,
     control: &mut Control<S::Lane>,
@@ -87,10 +87,14 @@ fn run_steps<S: Lanes>(
             delta = s.add(one, s.select(swap, s.sub(zero, delta), delta));
 
             let (by_f0, by_g0) = (Factor::new(s, f0, m), Factor::new(s, g0, m));
-            let cancelled = s.sub(s.mul_mod(g, by_f0, m), s.mul_mod(f, by_g0, m));
+            // Each step waits for g₀, so its factor here is the one that is prepared.
+            let cancelled = s.sub(
+                s.mul_mod(g, by_f0, m),
+                s.mul_mod(g0, Factor::new(s, f, m), m),
+            );
             (f, f0) = (s.select(swap, g, f), s.select(swap, g0, f0));
             g = s.shift_down(cancelled);
-            g0 = s.broadcast_first(g);
+            g0 = s.broadcast_second(cancelled);
 
             (u_over_x, v_over_x) = (s.select(swap, q, u), s.select(swap, r, v));
             q = s.sub(s.mul_mod(q, by_f0, m), s.mul_mod(u, by_g0, m));
@@ -109,7 +113,7 @@ fn run_steps<S: Lanes>(
 }
 
 /// Moves `f` and `g` on by a hop of sixteen steps, keeping their lowest `rows` rows.
-fn advance<S: Lanes>(
+fn advance<S: RowWise>(
     s: S,
     plan: &Plan,
     hop: &Hop<S::Lane>,
@@ -118,18 +122,17 @@ fn advance<S: Lanes>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let [[u, q], [v, r]] = hop;
         // Storing one row lower divides by x¹⁶.
-        for i in 1..=rows.min(ROWS - 1) {
-            let windows = [windows(low, i + 1)];
-            let [column] = matrix_product(field, windows, [[u, q], [v, r]], TimesX::FirstColumn);
+        for i in (1..=rows.min(ROWS - 1)).step_by(S::ROWS) {
+            let windows = [windows(s, low, i + 1)];
+            let [column] = matrix_product(field, windows, factors(hop), TimesX::FirstColumn);
             store(field, column, low, i);
         }
     });
 }
 
 /// Multiplies `matrix`, the product of `done` hops, by one more.
-fn extend<S: Lanes>(
+fn extend<S: RowWise>(
     s: S,
     plan: &Plan,
     hop: &Hop<S::Lane>,
@@ -138,39 +141,50 @@ fn extend<S: Lanes>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let [[u, q], [v, r]] = hop;
         if done == 0 {
-            for (entry, row) in left.iter_mut().chain(right).zip([u, q, v, r]) {
+            let s = s.narrow();
+            for (entry, row) in left.iter_mut().chain(right).zip(hop.as_flattened()) {
                 s.store(&mut entry[1], s.swap_pairs(s.load(row)));
             }
             return;
         }
-        for i in (1..=(done + 1).min(ROWS)).rev() {
-            let windows = [windows(left, i), windows(right, i)];
-            let columns = matrix_product(field, windows, [[u, q], [v, r]], TimesX::FirstTerm);
+        for vector in (0..=done.min(ROWS - 1) >> (S::ROWS - 1)).rev() {
+            let i = 1 + vector * S::ROWS;
+            let windows = [windows(s, left, i), windows(s, right, i)];
+            let columns = matrix_product(field, windows, factors(hop), TimesX::FirstTerm);
             store(field, columns[0], left, i);
             store(field, columns[1], right, i);
         }
     });
 }
 
-/// The windows that end with row `i`.
+/// The entries of a hop, for every row.
 #[inline(always)]
-fn windows<L>([top, bottom]: &Column<L>, i: usize) -> [&[Row<L>; 2]; 2] {
+fn factors<L>([[u, q], [v, r]]: &Hop<L>) -> [[PerRow<&Row<L>>; 2]; 2] {
+    [[[u; 2], [q; 2]], [[v; 2], [r; 2]]]
+}
+
+/// The windows of the vector that starts at row `i`. Each ends with its own row.
+#[inline(always)]
+fn windows<S: RowWise>(
+    s: S,
+    [top, bottom]: &Column<S::Lane>,
+    i: usize,
+) -> [Windows<'_, S::Lane>; 2] {
     [
-        &top[i - 1..=i].as_chunks().0[0],
-        &bottom[i - 1..=i].as_chunks().0[0],
+        s.per_row(|row| &top[i + row - 1..][..2].as_chunks().0[0]),
+        s.per_row(|row| &bottom[i + row - 1..][..2].as_chunks().0[0]),
     ]
 }
 
 #[inline(always)]
-fn store<S: Lanes>(
+fn store<S: RowWise>(
     field: Field<S>,
     values: [S::Vector; 2],
     column: &mut Column<S::Lane>,
     i: usize,
 ) {
     for (poly, value) in column.iter_mut().zip(field.settle(values)) {
-        field.s.store(&mut poly[i], value);
+        field.s.write(&mut poly[i..], value);
     }
 }

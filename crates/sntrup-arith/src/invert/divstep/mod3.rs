@@ -6,8 +6,8 @@
 //! and rotates just one.
 
 use super::reverse::reverse;
-use crate::simd::backend::entry;
-use crate::simd::{Row, Words, pass};
+use crate::simd::backend::{Backend, dispatch};
+use crate::simd::{Row, RowWise, Words, pass};
 
 /// Vectors in each plane of a polynomial of degree `p`.
 pub(crate) const fn vectors(p: usize) -> usize {
@@ -19,11 +19,19 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     16 * vectors(p)
 }
 
-entry!(invert_on = invert<N>(poly: &mut [i16], scratch: &mut [Row]) -> i16);
+#[inline(never)]
+pub(crate) fn invert_on<const N: usize>(
+    backend: Backend,
+    poly: &mut [i16],
+    scratch: &mut [Row],
+) -> i16 {
+    // Most of a step does not shrink with fewer vectors, so wide ones gain nothing.
+    dispatch!(backend, |s| invert::<_, N>(s.narrow(), poly, scratch))
+}
 
 /// 256 coefficients.
 #[derive(Clone, Copy)]
-struct Trits<S: Words> {
+struct Trits<S: Words<8>> {
     nonzero: S::Words,
     negative: S::Words,
 }
@@ -33,40 +41,41 @@ type Planes<const N: usize> = [[[u32; N]; 8]; 2];
 
 /// Replaces the `p` small coefficients of `poly` with their inverse, and returns zero.
 /// If there is no inverse, it returns something else, and `poly` is small and meaningless.
-fn invert<S: Words, const N: usize>(s: S, poly: &mut [i16], scratch: &mut [Row]) -> i16 {
+fn invert<S: Words<8>, const N: usize>(s: S, poly: &mut [i16], scratch: &mut [Row]) -> i16 {
     let p = poly.len();
     let lanes = scratch[..16 * N].as_flattened_mut();
 
     lanes.fill(0);
     lanes[0] = 1;
-    let r = slice::<S, N>(s, lanes);
     lanes[p - 1..=p].fill(-1);
     let f = slice::<S, N>(s, lanes);
     reverse(s, poly, lanes);
     lanes[p] = 0;
     let g = slice::<S, N>(s, lanes);
 
-    let (v, minus_delta) = run_steps(s, 2 * p - 1, [&f, &g, &r]);
+    let (v, minus_delta) = run_steps(s, 2 * p - 1, [&f, &g]);
     unslice(s, &v, lanes);
     // The last step's factor x is still to come, so the inverse starts at p − 1.
     reverse(s, &lanes[..p], poly);
     minus_delta
 }
 
-/// Runs divsteps from `v = 0` and `δ = 1`. Returns `v/f₀` and `−δ`.
-fn run_steps<S: Words, const N: usize>(
+/// Runs divsteps from `v = 0`, `r = 1` and `δ = 1`. Returns `v/f₀` and `−δ`.
+fn run_steps<S: Words<8>, const N: usize>(
     s: S,
     steps: usize,
-    start: [&[Trits<S>; N]; 3],
+    start: [&[Trits<S>; N]; 2],
 ) -> ([Trits<S>; N], i16) {
     pass!(s, {
-        let (zero, ones) = (s.splat32(0), s.splat32(u32::MAX));
-        let [&(mut f), &(mut g), &(mut r)] = start;
-        let mut v = [Trits {
-            nonzero: zero,
-            negative: zero,
-        }; N];
-        let mut minus_delta = ones;
+        let zero = Trits {
+            nonzero: s.splat32(0),
+            negative: s.splat32(0),
+        };
+        let [&(mut f), &(mut g)] = start;
+        let mut r = [zero; N];
+        r[0].nonzero = s.load32(&[1 << 31, 0, 0, 0, 0, 0, 0, 0]);
+        let ones = s.splat32(u32::MAX);
+        let (mut v, mut minus_delta) = ([zero; N], ones);
         for _ in 0..steps {
             v = times_x(s, v);
             let (f0, g0) = (constant_term(s, f[0]), constant_term(s, g[0]));
@@ -96,7 +105,7 @@ fn run_steps<S: Words, const N: usize>(
 
 /// The constant term in every position.
 #[inline(always)]
-fn constant_term<S: Words>(s: S, first: Trits<S>) -> Trits<S> {
+fn constant_term<S: Words<8>>(s: S, first: Trits<S>) -> Trits<S> {
     Trits {
         nonzero: s.spread_sign32(s.permute32(first.nonzero, &[0; 8])),
         negative: s.spread_sign32(s.permute32(first.negative, &[0; 8])),
@@ -104,7 +113,7 @@ fn constant_term<S: Words>(s: S, first: Trits<S>) -> Trits<S> {
 }
 
 #[inline(always)]
-fn select<S: Words>(s: S, mask: S::Words, set: Trits<S>, unset: Trits<S>) -> Trits<S> {
+fn select<S: Words<8>>(s: S, mask: S::Words, set: Trits<S>, unset: Trits<S>) -> Trits<S> {
     Trits {
         nonzero: s.select32(mask, set.nonzero, unset.nonzero),
         negative: s.select32(mask, set.negative, unset.negative),
@@ -113,7 +122,7 @@ fn select<S: Words>(s: S, mask: S::Words, set: Trits<S>, unset: Trits<S>) -> Tri
 
 /// `a + b·c`.
 #[inline(always)]
-fn add_product<S: Words>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S> {
+fn add_product<S: Words<8>>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S> {
     let (nonzero, negative) = (
         s.and32(b.nonzero, c.nonzero),
         s.xor32(b.negative, c.negative),
@@ -128,7 +137,7 @@ fn add_product<S: Words>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S
 }
 
 #[inline(always)]
-fn times_x<S: Words, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
+fn times_x<S: Words<8>, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
     const ORDER: [u32; 8] = [7, 0, 1, 2, 3, 4, 5, 6];
     let counts = s.load32(&[1, 0, 0, 0, 0, 0, 0, 0]);
     let wrapped = Trits {
@@ -141,7 +150,7 @@ fn times_x<S: Words, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
 }
 
 #[inline(always)]
-fn over_x<S: Words, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
+fn over_x<S: Words<8>, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
     const ORDER: [u32; 8] = [1, 2, 3, 4, 5, 6, 7, 0];
     let counts = s.load32(&[0, 0, 0, 0, 0, 0, 0, 1]);
     let wrapped = Trits {
@@ -154,14 +163,24 @@ fn over_x<S: Words, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
 }
 
 /// Bit-slices `256·N` small coefficients.
-fn slice<S: Words, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
+fn slice<S: Words<8>, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
     pass!(s, {
         let mut planes: Planes<N> = [[[0; N]; 8]; 2];
-        for group in lanes.chunks_exact(8 * N) {
-            for (bit, plane) in planes.iter_mut().enumerate() {
-                for (word, lane) in plane.as_flattened_mut().iter_mut().zip(group) {
-                    *word = (*word << 1) | u32::from((lane.cast_unsigned() >> bit) & 1);
-                }
+        let (one, top) = (s.splat32(1), s.splat32(31));
+        for chunk in 0..N {
+            let [mut nonzero, mut negative] = [s.splat32(0); 2];
+            for group in lanes.as_chunks::<8>().0.as_chunks::<N>().0 {
+                let mut words = [0; 8];
+                unroll!(I in 0, 8 => words[I] = group[chunk][I] as u32);
+                let words = s.load32(&words);
+                nonzero = s.or32(s.add32(nonzero, nonzero), s.and32(words, one));
+                negative = s.or32(s.add32(negative, negative), s.shift_right32(words, top));
+            }
+            for (plane, vector) in planes.iter_mut().zip([nonzero, negative]) {
+                s.store32(
+                    &mut plane.as_flattened_mut().as_chunks_mut().0[chunk],
+                    vector,
+                );
             }
         }
         let mut out = [Trits {
@@ -177,7 +196,7 @@ fn slice<S: Words, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
 }
 
 /// Undoes [`slice()`].
-fn unslice<S: Words, const N: usize>(s: S, poly: &[Trits<S>; N], lanes: &mut [i16]) {
+fn unslice<S: Words<8>, const N: usize>(s: S, poly: &[Trits<S>; N], lanes: &mut [i16]) {
     pass!(s, {
         let mut planes: Planes<N> = [[[0; N]; 8]; 2];
         for (i, trits) in poly.iter().enumerate() {

@@ -6,13 +6,14 @@
 
 use super::jump::{self, Column, Control, jump};
 use super::reverse::reverse;
+use crate::multiply::evaluate::{self, Input};
 use crate::multiply::field::Field;
+use crate::multiply::interpolate;
 use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
 use crate::multiply::pointwise::{TimesX, matrix_product};
-use crate::multiply::{evaluate, interpolate};
 use crate::ring::modulus::Twiddle;
 use crate::simd::backend::entry;
-use crate::simd::{Factor, Lanes, Row, pass};
+use crate::simd::{Factor, OneRow, PerRow, Row, RowWise, pass};
 
 /// The constants that inversion needs beyond the multiplier's.
 pub(crate) struct Jumps {
@@ -49,7 +50,7 @@ const fn group_len(p: usize) -> usize {
     (points(p) >> 1).next_multiple_of(12)
 }
 
-const COLUMN_ROWS: usize = 2 * (1 + jump::ROWS);
+const COLUMN_ROWS: usize = 2 * (jump::ROWS + 2);
 
 /// The scratch rows that [`invert`] needs: four spectra, three columns, and four windows of a group.
 /// A polynomial takes turns with the windows.
@@ -63,7 +64,7 @@ entry!(invert_on = invert(
 
 /// Writes the centred inverse of the centred `input` to the first `p` lanes of `out`. Zero gives
 /// zero.
-pub(crate) fn invert<S: Lanes>(
+pub(crate) fn invert<S: RowWise>(
     s: S,
     (plan, tables): (&Plan, &Jumps),
     input: &[Row<S::Lane>],
@@ -81,13 +82,19 @@ pub(crate) fn invert<S: Lanes>(
     let poly = &mut spare[..n];
     poly.fill(zero);
     v.fill(zero);
+    // The value of 1 is 1 at every point, with its pairs exchanged.
+    r.fill(core::array::from_fn(|lane| i16::from(lane == 1).into()));
     poly[0][0] = 1.into();
-    evaluate::spectrum(s, plan, &poly[..1], r);
     poly.as_flattened_mut()[p - 1..=p].fill((-1).into());
-    evaluate::spectrum(s, plan, &poly[..input.len()], f);
+    evaluate::spectrum(s, plan, Input::Small(&poly[..input.len()]), f);
     reverse(s, &input.as_flattened()[..p], poly.as_flattened_mut());
     poly.as_flattened_mut()[p] = 0.into();
-    evaluate::spectrum(s, plan, &poly[..input.len()], g);
+    evaluate::spectrum(
+        s,
+        plan,
+        Input::Any(&poly[..input.len()], &plan.element, 0),
+        g,
+    );
 
     let mut control = Control {
         delta: [1.into(); 16],
@@ -101,7 +108,7 @@ pub(crate) fn invert<S: Lanes>(
         for (spectrum, low) in [&*f, &*g].into_iter().zip(&mut *low) {
             let (poly, pieces) = (&mut spare[..n], jump::STEPS.div_ceil(PIECE));
             interpolate::from_spectrum(s, plan, &tables.interpolation, spectrum, poly, pieces);
-            settle(s, plan, poly, &mut low[1..]);
+            settle(s.narrow(), plan, poly, &mut low[1..]);
         }
         jump(s, plan, &mut control, low, steps, matrix);
         if remaining > 0 {
@@ -113,7 +120,7 @@ pub(crate) fn invert<S: Lanes>(
 
     let poly = &mut spare[..n];
     interpolate::from_spectrum(s, plan, &tables.interpolation, v, poly, usize::MAX);
-    divide(s, plan, poly, &control.f0);
+    divide(s.narrow(), plan, poly, &control.f0);
     reverse(s, &poly.as_flattened()[1..=p], out.as_flattened_mut());
 }
 
@@ -123,7 +130,7 @@ fn split<T, const N: usize>(mut rows: &mut [T], len: usize) -> ([&mut [T]; N], &
     (parts, rows)
 }
 
-fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::Lane>]) {
+fn settle<S: OneRow>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::Lane>]) {
     pass!(s, {
         let field = Field::new(s, plan);
         for (out, row) in out.iter_mut().zip(rows) {
@@ -134,7 +141,7 @@ fn settle<S: Lanes>(s: S, plan: &Plan, rows: &[Row<S::Lane>], out: &mut [Row<S::
 
 /// Multiplies the columns `(f, g)` and `(v, r)` by a jump's matrix over 2¹⁶, and divides the first
 /// by `x^STEPS`.
-fn apply<S: Lanes>(
+fn apply<S: RowWise>(
     s: S,
     (plan, tables): (&Plan, &Jumps),
     matrix: &[Column<S::Lane>; 2],
@@ -145,7 +152,12 @@ fn apply<S: Lanes>(
     for (group, first_coset) in [(0..middle, 0), (middle..f.len(), tables.first_group)] {
         let (mut windows, _) = split::<_, 4>(scratch, 2 * group.len());
         for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
-            evaluate::window(s, plan, &tables.entry, first_coset, &entry[1..], window);
+            evaluate::window(
+                s,
+                plan,
+                Input::Any(&entry[1..=jump::ROWS], &tables.entry, first_coset),
+                window,
+            );
         }
         let divisions = &tables.division.as_flattened()[group.clone()];
         let spectra = [&mut *f, g, v, r].map(|spectrum| &mut spectrum[group.clone()]);
@@ -154,21 +166,24 @@ fn apply<S: Lanes>(
 }
 
 /// [`apply`] at one group of points. The windows and the spectra are settled, and stay so.
-fn apply_at_points<S: Lanes>(
+fn apply_at_points<S: RowWise>(
     s: S,
     plan: &Plan,
     matrix: [&[Row<S::Lane>]; 4],
     divisions: &[Twiddle],
     [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
 ) {
-    let [a, c, b, d] = matrix.map(|window| window.as_chunks::<2>().0);
     pass!(s, {
-        let field = Field::new(s, plan);
-        for (i, (((f, g), v), r)) in f.iter_mut().zip(g).zip(v).zip(r).enumerate() {
-            let (windows, division) = ([[&a[i], &b[i]], [&c[i], &d[i]]], &divisions[i]);
-            let [top, bottom] = matrix_product(field, windows, [[f, v], [g, r]], TimesX::FirstRow);
+        // Slices of one length need only one check of each index.
+        let (field, len) = (Field::new(s, plan), divisions.len());
+        let [a, c, b, d] = matrix.map(|window| &window.as_chunks::<2>().0[..len]);
+        let [f, g, v, r] = [f, g, v, r].map(|spectrum| &mut spectrum[..len]);
+        for i in (0..len).step_by(S::ROWS) {
+            let windows = [[at(s, a, i), at(s, b, i)], [at(s, c, i), at(s, d, i)]];
+            let rows = [[at(s, f, i), at(s, v, i)], [at(s, g, i), at(s, r, i)]];
+            let [top, bottom] = matrix_product(field, windows, rows, TimesX::FirstRow);
             // A Montgomery multiplication settles too.
-            let division = Factor::splat(s, division);
+            let division = s.row_factors(at(s, divisions, i));
             let values = [
                 s.mul_mod(top[0], division, field.m),
                 s.mul_mod(bottom[0], division, field.m),
@@ -176,15 +191,21 @@ fn apply_at_points<S: Lanes>(
                 s.reduce(bottom[1], field.m),
             ];
             field.is_settled(&values);
-            for (row, value) in [f, g, v, r].into_iter().zip(values) {
-                s.store(row, s.swap_pairs(value));
+            for (spectrum, value) in [&mut *f, g, v, r].into_iter().zip(values) {
+                s.write(&mut spectrum[i..], s.swap_pairs(value));
             }
         }
     });
 }
 
+/// What a vector that starts at point `i` needs of `all`.
+#[inline(always)]
+fn at<S: RowWise, T>(s: S, all: &[T], i: usize) -> PerRow<&T> {
+    s.per_row(|row| &all[i + row])
+}
+
 /// [`apply`] for the last jump, after which only `v` is needed. All is settled.
-fn apply_to_v<S: Lanes>(
+fn apply_to_v<S: RowWise>(
     s: S,
     (plan, tables): (&Plan, &Jumps),
     [[a, _], [b, _]]: &[Column<S::Lane>; 2],
@@ -193,20 +214,26 @@ fn apply_to_v<S: Lanes>(
 ) {
     let (mut windows, _) = split::<_, 2>(scratch, 2 * v.len());
     for (entry, window) in [a, b].into_iter().zip(&mut windows) {
-        evaluate::window(s, plan, &tables.entry, 0, &entry[1..], window);
+        evaluate::window(
+            s,
+            plan,
+            Input::Any(&entry[1..=jump::ROWS], &tables.entry, 0),
+            window,
+        );
     }
     let [a, b] = windows.map(|window| window.as_chunks::<2>().0);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (i, (v, r)) in v.iter_mut().zip(r).enumerate() {
-            let [[sum]] = matrix_product(field, [[&a[i], &b[i]]], [[v], [r]], TimesX::FirstRow);
-            s.store(v, s.swap_pairs(s.reduce(sum, field.m)));
+        for i in (0..v.len()).step_by(S::ROWS) {
+            let (windows, rows) = ([[at(s, a, i), at(s, b, i)]], [[at(s, v, i)], [at(s, r, i)]]);
+            let [[sum]] = matrix_product(field, windows, rows, TimesX::FirstRow);
+            s.write(&mut v[i..], s.swap_pairs(s.reduce(sum, field.m)));
         }
     });
 }
 
 /// Multiplies `poly` by `2¹⁶/f₀` and centres it. Interpolation put that 2¹⁶ into `f₀`.
-fn divide<S: Lanes>(s: S, plan: &Plan, poly: &mut [Row<S::Lane>], f0: &Row<S::Lane>) {
+fn divide<S: OneRow>(s: S, plan: &Plan, poly: &mut [Row<S::Lane>], f0: &Row<S::Lane>) {
     pass!(s, {
         let m = Field::new(s, plan).m;
         // Fermat's little theorem, by square and multiply. The exponent is public.

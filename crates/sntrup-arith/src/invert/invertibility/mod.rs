@@ -14,8 +14,8 @@ pub(crate) mod factors;
 mod tests;
 
 use crate::secret::declassify::{Fact, declassify};
-use crate::simd::backend::{Backend, dispatch};
-use crate::simd::{Lanes, Row, pass};
+use crate::simd::backend::{Backend, dispatch_narrow};
+use crate::simd::{OneRow, Row, pass};
 
 /// Digits computed in one group: sixteen lanes, with two digits packed in each.
 const GROUP: usize = 32;
@@ -64,6 +64,11 @@ impl<const N: usize> Series<[i16; N]> {
     }
 }
 
+/// The factors that divide more than one polynomial in 10⁵. `all` is in order of degree.
+pub(crate) fn likely_factors<'a>(all: &'a [&'a Series]) -> &'a [&'a Series] {
+    &all[..all.partition_point(|series| series.degree <= 10)]
+}
+
 /// What the remainders say of a polynomial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -79,7 +84,7 @@ pub(crate) fn test(backend: Backend, p: usize, all: &[&Series], g: &[Row]) -> Ve
     // Whether every factor so far, among the short ones and the long ones, has left a digit.
     let mut coprime = [1; 2];
     for series in all {
-        let counts = dispatch!(backend, |s| count_digits(s, p, series, g));
+        let counts = dispatch_narrow!(backend, |s| count_digits(s, p, series, g));
         let total = counts.into_iter().fold(0, i16::wrapping_add);
         // Without the barrier, the optimiser turns this mask into a branch.
         let any = core::hint::black_box(total.wrapping_neg() >> 15);
@@ -93,7 +98,7 @@ pub(crate) fn test(backend: Backend, p: usize, all: &[&Series], g: &[Row]) -> Ve
 }
 
 /// Counts, lane by lane, the nonzero digits at the start of the fractional part of `g/f`.
-pub(crate) fn count_digits<S: Lanes>(
+pub(crate) fn count_digits<S: OneRow>(
     s: S,
     p: usize,
     series: &Series,
@@ -110,7 +115,7 @@ pub(crate) fn count_digits<S: Lanes>(
 }
 
 /// Each half of a packed sum is at most `p` in size, so eight times the sum has them 16 bits apart.
-fn correlate<S: Lanes, const GROUPS: usize>(s: S, packed: &[i16], g: &[S::Lane]) -> Row<S::Lane> {
+fn correlate<S: OneRow, const GROUPS: usize>(s: S, packed: &[i16], g: &[S::Lane]) -> Row<S::Lane> {
     pass!(s, {
         let zero = s.splat(0);
         let mut sums = [s.zero_sums(); GROUPS];

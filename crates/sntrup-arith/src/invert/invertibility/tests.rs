@@ -4,7 +4,8 @@ use std::vec;
 use std::vec::Vec;
 
 use super::factors::*;
-use crate::{Backend, R3, Ring, Ring761};
+use crate::ring::tables::Layout;
+use crate::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
 
 type Poly = Vec<u8>;
 
@@ -97,5 +98,24 @@ fn a_short_remainder_by_a_long_factor_is_not_taken_for_zero() {
     for backend in Backend::available() {
         assert!(!element(&multiple).is_invertible(backend));
         assert!(element(&neighbour).is_invertible(backend));
+    }
+}
+
+#[test]
+fn the_likely_factors_leave_out_fewer_than_one_polynomial_in_100_000() {
+    for tables in [
+        Ring653::TABLES,
+        Ring761::TABLES,
+        Ring857::TABLES,
+        Ring953::TABLES,
+        Ring1013::TABLES,
+        Ring1277::TABLES,
+    ] {
+        let unlikely = &tables.series[super::likely_factors(tables.series).len()..];
+        let share: f64 = unlikely
+            .iter()
+            .map(|series| 3f64.powi(-(series.degree as i32)))
+            .sum();
+        assert!(share < 1e-5, "p = {}", tables.plan.p);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::digits::{Rows, run, run_mut, runs, sum};
 use super::five_way;
-use crate::simd::backend::{Backend, dispatch};
+use crate::simd::backend::{Backend, dispatch_narrow};
 use crate::simd::{ByteRow, Bytes, Row, pass};
 
 /// The bytes of scratch space that [`mul_rows`] needs.
@@ -26,7 +26,7 @@ pub(crate) fn mul_rows(
     let (a, b) = (&a.as_flattened()[..p], &b.as_flattened()[..p]);
     let scratch = scratch.as_chunks_mut().0;
     padding.fill(0);
-    dispatch!(backend, |s| mul_trits(s, product, a, b, scratch));
+    dispatch_narrow!(backend, |s| mul_trits(s, product, a, b, scratch));
 }
 
 /// The same on exactly `p` coefficients.

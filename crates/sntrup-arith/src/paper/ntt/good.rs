@@ -4,10 +4,10 @@
 //! its lane, so rows `r`, `r + 32`, `r + 64`, … only have to be blended into block `r`.
 
 use super::transform::Blocks;
-use crate::simd::{Lanes, Row, pass};
+use crate::simd::{OneRow, Row, pass};
 
 /// Permutes a polynomial into `blocks` that start as zeros.
-pub(super) fn permute<S: Lanes, const K: usize>(
+pub(super) fn permute<S: OneRow, const K: usize>(
     s: S,
     blocks: &mut Blocks<S::Lane, K>,
     rows: &[Row<S::Lane>],
@@ -24,7 +24,7 @@ pub(super) fn permute<S: Lanes, const K: usize>(
 }
 
 /// Undoes [`permute`].
-pub(super) fn restore<S: Lanes, const K: usize>(
+pub(super) fn restore<S: OneRow, const K: usize>(
     s: S,
     rows: &mut [Row<S::Lane>],
     blocks: &Blocks<S::Lane, K>,

@@ -3,6 +3,7 @@
 use super::convolution;
 use super::transform::Prime;
 use crate::ring::modulus::{Modulus, Twiddle};
+use crate::ring::trinomial;
 use crate::simd::backend::entry;
 use crate::simd::{Factor, Modulo, Row, Shuffle, pass};
 
@@ -11,7 +12,7 @@ static SECOND: Prime = Prime::new(10753);
 
 /// The scratch rows that either product needs: a convolution's, and the second residue.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    convolution::scratch_rows(p) + p.div_ceil(16)
+    convolution::scratch_rows(p) + trinomial::rows(p)
 }
 
 /// The constants that take two residues to one modulo `q`.
@@ -36,8 +37,8 @@ impl Lift {
     }
 }
 
-entry!(mul_on = mul(lift: &Lift, operands: [&[Row]; 2], scratch: &mut [Row], product: &mut [Row]));
-entry!(mul_small_on = mul_small(
+entry!(narrow mul_on = mul(lift: &Lift, operands: [&[Row]; 2], scratch: &mut [Row], product: &mut [Row]));
+entry!(narrow mul_small_on = mul_small(
     p: usize, operands: [&[Row]; 2], scratch: &mut [Row], product: &mut [Row]
 ));
 

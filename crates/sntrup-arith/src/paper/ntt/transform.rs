@@ -8,7 +8,7 @@
 //! a twiddle factor gives at most `5377 + |a|/12`.
 
 use crate::ring::modulus::{Modulus, Twiddle};
-use crate::simd::{Factor, Lanes, Modulo, Row, pass};
+use crate::simd::{Factor, Modulo, OneRow, Row, pass};
 
 /// A polynomial of `512K` coefficients.
 pub(super) type Blocks<L, const K: usize> = [[Row<L>; K]; 32];
@@ -74,7 +74,7 @@ impl Roots {
 /// Each layer adds one product to a lane, so only the operand that is not multiplied is ever
 /// reduced: in layers 4 and 7, counting from 0. Centred lanes grow to 32000 before the first of
 /// those, and end below 19500.
-pub(super) fn forward<S: Lanes, const K: usize, const N: usize>(
+pub(super) fn forward<S: OneRow, const K: usize, const N: usize>(
     s: S,
     blocks: &mut [[Row<S::Lane>; K]; N],
     roots: &[Row; N],
@@ -105,7 +105,7 @@ pub(super) fn forward<S: Lanes, const K: usize, const N: usize>(
 /// Undoes [`forward`], given the inverse roots, but multiplies by `N`.
 ///
 /// Sums are reduced in the even layers. After those, lanes that started centred are below 8000.
-pub(super) fn inverse<S: Lanes, const K: usize, const N: usize>(
+pub(super) fn inverse<S: OneRow, const K: usize, const N: usize>(
     s: S,
     blocks: &mut [[Row<S::Lane>; K]; N],
     roots: &[Row; N],

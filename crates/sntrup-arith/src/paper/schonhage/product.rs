@@ -54,7 +54,7 @@ impl Shape {
     }
 }
 
-entry!(mul_on = mul(
+entry!(narrow mul_on = mul(
     shape: &Shape, operands: [&[Row]; 2], scratch: &mut [Row], reduction: Reduction, out: &mut [Row]
 ));
 

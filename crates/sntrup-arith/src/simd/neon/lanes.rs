@@ -5,7 +5,7 @@ use core::arch::aarch64::*;
 use core::arch::asm;
 
 use super::{Neon, cast, opaque};
-use crate::simd::{Factor, Lanes, Modulo, Row};
+use crate::simd::{Factor, Lanes, Modulo, OneRow, Row};
 
 type Vector = [int16x8_t; 2];
 /// For each half, the sums of its first four lanes and of its last four.
@@ -51,16 +51,6 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn load(self, row: &Row) -> Vector {
-        cast(row)
-    }
-
-    #[inline(always)]
-    fn store(self, row: &mut Row, a: Vector) {
-        *row = cast(&a);
-    }
-
-    #[inline(always)]
     fn constant(self, row: &Row) -> Vector {
         cast(row)
     }
@@ -103,23 +93,6 @@ impl Lanes for Neon {
     #[inline(always)]
     fn select(self, mask: Vector, set: Vector, unset: Vector) -> Vector {
         halves!(|H| vbslq_s16(vreinterpretq_u16_s16(mask[H]), set[H], unset[H]))
-    }
-
-    #[inline(always)]
-    fn broadcast_first(self, a: Vector) -> Vector {
-        [intrinsics!(vdupq_laneq_s16::<0>(a[0])); 2]
-    }
-
-    #[inline(always)]
-    fn shift_up(self, [low, high]: Vector) -> Vector {
-        let lanes = [self.splat(0)[0], low, high];
-        halves!(|H| vextq_s16::<7>(lanes[H], lanes[H + 1]))
-    }
-
-    #[inline(always)]
-    fn shift_down(self, [low, high]: Vector) -> Vector {
-        let lanes = [low, high, self.splat(0)[0]];
-        halves!(|H| vextq_s16::<1>(lanes[H], lanes[H + 1]))
     }
 
     #[inline(always)]
@@ -194,5 +167,34 @@ impl Lanes for Neon {
     #[inline(always)]
     fn sub_multiple(self, a: Vector, b: Vector, c: Vector) -> Vector {
         halves!(|H| vmlsq_s16(a[H], b[H], c[H]))
+    }
+}
+
+impl OneRow for Neon {
+    #[inline(always)]
+    fn load(self, row: &Row) -> Vector {
+        cast(row)
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, a: Vector) {
+        *row = cast(&a);
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, a: Vector) -> Vector {
+        [intrinsics!(vdupq_laneq_s16::<0>(a[0])); 2]
+    }
+
+    #[inline(always)]
+    fn shift_up(self, [low, high]: Vector) -> Vector {
+        let lanes = [self.splat(0)[0], low, high];
+        halves!(|H| vextq_s16::<7>(lanes[H], lanes[H + 1]))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, [low, high]: Vector) -> Vector {
+        let lanes = [low, high, self.splat(0)[0]];
+        halves!(|H| vextq_s16::<1>(lanes[H], lanes[H + 1]))
     }
 }

@@ -6,7 +6,7 @@ use crate::simd::{Longs, Words};
 type Vector32 = [uint32x4_t; 2];
 type Vector64 = [uint64x2_t; 2];
 
-impl Words for Neon {
+impl Words<8> for Neon {
     type Words = Vector32;
 
     binary! { Vector32:
@@ -57,11 +57,12 @@ impl Words for Neon {
     }
 }
 
-impl Longs for Neon {
+impl Longs<4> for Neon {
     type Longs = Vector64;
 
     binary! { Vector64:
         add64 = vaddq_u64;
+        sub64 = vsubq_u64;
         and64 = vandq_u64;
         xor64 = veorq_u64;
     }
@@ -76,6 +77,13 @@ impl Longs for Neon {
         *words = cast(&a);
     }
 
+    /// Left to itself, the compiler takes four instructions for these two.
+    #[inline(always)]
+    fn majority(self, a: Vector64, b: Vector64, c: Vector64) -> Vector64 {
+        let differ: Vector64 = opaque(self.xor64(a, b));
+        halves!(|H| vbslq_u64(differ[H], c[H], b[H]))
+    }
+
     #[inline(always)]
     fn shift_right64(self, a: Vector64, count: u32) -> Vector64 {
         halves!(|H| vshlq_u64(a[H], vdupq_n_s64(-i64::from(count))))
@@ -83,6 +91,12 @@ impl Longs for Neon {
 
     #[inline(always)]
     fn rotate_right64(self, a: Vector64, count: u32) -> Vector64 {
+        if count == 8 {
+            let order: [uint8x16_t; 2] =
+                cast(&[0x0007_0605_0403_0201u64, 0x080f_0e0d_0c0b_0a09, 0, 0]);
+            let bytes: [uint8x16_t; 2] = cast(&a);
+            return cast(&halves!(|H| vqtbl1q_u8(bytes[H], order[0])));
+        }
         let low = self.shift_right64(a, count);
         halves!(|H| vorrq_u64(low[H], vshlq_u64(a[H], vdupq_n_s64(64 - i64::from(count)))))
     }

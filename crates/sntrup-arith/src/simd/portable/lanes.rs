@@ -1,5 +1,5 @@
 use super::{Portable, opaque};
-use crate::simd::{Factor, Lanes, Modulo, Row};
+use crate::simd::{Factor, Lanes, Modulo, OneRow, Row};
 
 #[inline(always)]
 fn widening_mul(a: i16, b: i16) -> i32 {
@@ -30,16 +30,6 @@ impl Lanes for Portable {
         mul_high = |a, b| (widening_mul(a, b) >> 16) as i16;
         mul_round = |a, b| (widening_mul(a, b).wrapping_add(1 << 14) >> 15) as i16;
         clear = |mask, a| !mask & a;
-    }
-
-    #[inline(always)]
-    fn load(self, row: &Row) -> Row {
-        *row
-    }
-
-    #[inline(always)]
-    fn store(self, row: &mut Row, a: Row) {
-        *row = a;
     }
 
     #[inline(always)]
@@ -81,21 +71,6 @@ impl Lanes for Portable {
     #[inline(always)]
     fn select(self, mask: Row, set: Row, unset: Row) -> Row {
         lanewise!(|i| unset[i] ^ (mask[i] & (set[i] ^ unset[i])))
-    }
-
-    #[inline(always)]
-    fn broadcast_first(self, a: Row) -> Row {
-        [a[0]; 16]
-    }
-
-    #[inline(always)]
-    fn shift_up(self, a: Row) -> Row {
-        lanewise!(|i| if i > 0 { a[i - 1] } else { 0 })
-    }
-
-    #[inline(always)]
-    fn shift_down(self, a: Row) -> Row {
-        lanewise!(|i| if i < 15 { a[i + 1] } else { 0 })
     }
 
     #[inline(always)]
@@ -151,5 +126,32 @@ impl Lanes for Portable {
     #[inline(always)]
     fn sub_multiple(self, a: Row, b: Row, c: Row) -> Row {
         lanewise!(|i| a[i].wrapping_sub(b[i].wrapping_mul(c[i])))
+    }
+}
+
+impl OneRow for Portable {
+    #[inline(always)]
+    fn load(self, row: &Row) -> Row {
+        *row
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, a: Row) {
+        *row = a;
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, a: Row) -> Row {
+        [a[0]; 16]
+    }
+
+    #[inline(always)]
+    fn shift_up(self, a: Row) -> Row {
+        lanewise!(|i| if i > 0 { a[i - 1] } else { 0 })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: Row) -> Row {
+        lanewise!(|i| if i < 15 { a[i + 1] } else { 0 })
     }
 }

@@ -1,5 +1,5 @@
 use super::Portable;
-use crate::simd::{Lanes, Row, Shuffle};
+use crate::simd::{OneRow, Row, Shuffle};
 
 impl Shuffle for Portable {
     #[inline(always)]

@@ -10,7 +10,7 @@ fn disorder(a: [u32; 8], b: [u32; 8]) -> [u32; 8] {
     Portable.and32(Portable.spread_sign32(borrow), Portable.xor32(a, b))
 }
 
-impl Words for Portable {
+impl Words<8> for Portable {
     type Words = [u32; 8];
 
     binary! { [u32; 8]:
@@ -58,11 +58,12 @@ impl Words for Portable {
     }
 }
 
-impl Longs for Portable {
+impl Longs<4> for Portable {
     type Longs = [u64; 4];
 
     binary! { [u64; 4]:
         add64 = |a, b| a.wrapping_add(b);
+        sub64 = |a, b| a.wrapping_sub(b);
         and64 = |a, b| a & b;
         xor64 = |a, b| a ^ b;
     }

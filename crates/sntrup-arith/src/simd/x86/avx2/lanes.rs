@@ -1,12 +1,26 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
-use crate::simd::{Lanes, Row};
+use crate::simd::x86::word;
+use crate::simd::{Lanes, OneRow, Row, Words};
 
 /// The odd lanes of each half, as a blend immediate.
 const ODD: i32 = 0b1010_1010;
 
-impl Lanes for Avx2 {
+const LANES: Row = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
+impl<const EVEX: bool> Avx2<EVEX> {
+    /// Lane `i` is `a[indices[i] mod 16]` where `keep` has bit `i`, and zero elsewhere.
+    #[inline(always)]
+    fn permute(self, a: __m256i, keep: u16, indices: __m256i) -> __m256i {
+        assert!(EVEX);
+        // SAFETY: with `EVEX`, `self` proves AVX-512BW and VL. Given the indices, the compiler
+        // prefers two shuffles.
+        unsafe { _mm256_maskz_permutexvar_epi16(keep, opaque(indices), a) }
+    }
+}
+
+impl<const EVEX: bool> Lanes for Avx2<EVEX> {
     type Lane = i16;
     type Vector = __m256i;
     /// The pairs of the even lanes, and of the odd lanes.
@@ -15,7 +29,7 @@ impl Lanes for Avx2 {
     /// Those of the even lanes, and of the odd lanes.
     type Sums = [__m256i; 2];
 
-    binary! {
+    binary! { __m256i:
         add = _mm256_add_epi16;
         sub = _mm256_sub_epi16;
         mul = _mm256_mullo_epi16;
@@ -28,18 +42,8 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, row: &Row) -> __m256i {
-        self.read(row)
-    }
-
-    #[inline(always)]
-    fn store(self, row: &mut Row, a: __m256i) {
-        self.write(row, a);
-    }
-
-    #[inline(always)]
     fn constant(self, row: &Row) -> __m256i {
-        self.read(row)
+        self.get(row)
     }
 
     #[inline(always)]
@@ -49,9 +53,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn splat_pair(self, pair: &[i16; 2]) -> __m256i {
-        // SAFETY: the pair is four initialised bytes, and the read needs no alignment.
-        let word = unsafe { pair.as_ptr().cast::<i32>().read_unaligned() };
-        intrinsics!(_mm256_set1_epi32(word))
+        intrinsics!(_mm256_set1_epi32(word(pair)))
     }
 
     #[inline(always)]
@@ -61,28 +63,7 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn select(self, mask: __m256i, set: __m256i, unset: __m256i) -> __m256i {
-        intrinsics!(_mm256_blendv_epi8(unset, set, mask))
-    }
-
-    #[inline(always)]
-    fn broadcast_first(self, a: __m256i) -> __m256i {
-        intrinsics!(_mm256_broadcastw_epi16(_mm256_castsi256_si128(a)))
-    }
-
-    #[inline(always)]
-    fn shift_up(self, a: __m256i) -> __m256i {
-        intrinsics!(_mm256_alignr_epi8::<14>(
-            a,
-            _mm256_permute2x128_si256::<0x08>(a, a)
-        ))
-    }
-
-    #[inline(always)]
-    fn shift_down(self, a: __m256i) -> __m256i {
-        intrinsics!(_mm256_alignr_epi8::<2>(
-            _mm256_permute2x128_si256::<0x81>(a, a),
-            a
-        ))
+        self.select32(mask, set, unset)
     }
 
     #[inline(always)]
@@ -100,11 +81,6 @@ impl Lanes for Avx2 {
             _mm256_blend_epi16::<ODD>(a, _mm256_slli_epi32::<16>(b)),
             _mm256_blend_epi16::<ODD>(_mm256_srli_epi32::<16>(a), b),
         ])
-    }
-
-    #[inline(always)]
-    fn pair_neighbours(self, a: __m256i, next: __m256i) -> [__m256i; 2] {
-        [a, next]
     }
 
     #[inline(always)]
@@ -142,5 +118,57 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn sub_multiple(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
         intrinsics!(_mm256_sub_epi16(a, _mm256_mullo_epi16(b, c)))
+    }
+}
+
+impl<const EVEX: bool> OneRow for Avx2<EVEX> {
+    #[inline(always)]
+    fn load(self, row: &Row) -> __m256i {
+        self.get(row)
+    }
+
+    #[inline(always)]
+    fn store(self, row: &mut Row, a: __m256i) {
+        self.put(row, a);
+    }
+
+    #[inline(always)]
+    fn broadcast_first(self, a: __m256i) -> __m256i {
+        intrinsics!(_mm256_broadcastw_epi16(_mm256_castsi256_si128(a)))
+    }
+
+    #[inline(always)]
+    fn broadcast_second(self, a: __m256i) -> __m256i {
+        if EVEX {
+            return self.permute(a, u16::MAX, self.splat(1));
+        }
+        self.broadcast_first(intrinsics!(_mm256_srli_epi32::<16>(a)))
+    }
+
+    #[inline(always)]
+    fn shift_up(self, a: __m256i) -> __m256i {
+        if EVEX {
+            return self.permute(a, u16::MAX << 1, self.sub(self.get(&LANES), self.splat(1)));
+        }
+        intrinsics!(_mm256_alignr_epi8::<14>(
+            a,
+            _mm256_permute2x128_si256::<0x08>(a, a)
+        ))
+    }
+
+    #[inline(always)]
+    fn shift_down(self, a: __m256i) -> __m256i {
+        if EVEX {
+            return self.permute(a, u16::MAX >> 1, self.add(self.get(&LANES), self.splat(1)));
+        }
+        intrinsics!(_mm256_alignr_epi8::<2>(
+            _mm256_permute2x128_si256::<0x81>(a, a),
+            a
+        ))
+    }
+
+    #[inline(always)]
+    fn pair_neighbours(self, a: __m256i, next: __m256i) -> [__m256i; 2] {
+        [a, next]
     }
 }

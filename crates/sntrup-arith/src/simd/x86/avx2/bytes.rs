@@ -9,7 +9,7 @@ impl Bytes for Avx2 {
     type Trit = i16;
     type Bytes = __m256i;
 
-    binary! {
+    binary! { __m256i:
         add8 = _mm256_add_epi8;
         sub8 = _mm256_sub_epi8;
         mul_words = _mm256_mul_epu32;
@@ -17,12 +17,12 @@ impl Bytes for Avx2 {
 
     #[inline(always)]
     fn load8(self, row: &ByteRow) -> __m256i {
-        self.read(row)
+        self.get(row)
     }
 
     #[inline(always)]
     fn store8(self, row: &mut ByteRow, a: __m256i) {
-        self.write(row, a);
+        self.put(row, a);
     }
 
     #[inline(always)]
@@ -35,9 +35,9 @@ impl Bytes for Avx2 {
         let rows = trits.as_chunks::<16>().0;
         intrinsics! {
             // Packing works within halves, which leaves the middle quarters exchanged.
-            let packed = _mm256_packs_epi16(self.read(&rows[0]), self.read(&rows[1]));
+            let packed = _mm256_packs_epi16(self.get(&rows[0]), self.get(&rows[1]));
             let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(packed);
-            self.write(row, _mm256_min_epu8(bytes, self.splat8(2)));
+            self.put(row, _mm256_min_epu8(bytes, self.splat8(2)));
         }
     }
 
@@ -48,15 +48,15 @@ impl Bytes for Avx2 {
             let a = _mm256_permute4x64_epi64::<0b11_01_10_00>(a);
             let high = _mm256_cmpeq_epi8(a, self.splat8(2));
             let low = _mm256_or_si256(a, high);
-            self.write(&mut rows[0], _mm256_unpacklo_epi8(low, high));
-            self.write(&mut rows[1], _mm256_unpackhi_epi8(low, high));
+            self.put(&mut rows[0], _mm256_unpacklo_epi8(low, high));
+            self.put(&mut rows[1], _mm256_unpackhi_epi8(low, high));
         }
     }
 
     #[inline(always)]
     fn nibble_mod_3(self, a: __m256i) -> __m256i {
         // The table is in a register, so the secret index is not an address.
-        let table = self.read(&NIBBLES_MOD_3);
+        let table = self.get(&NIBBLES_MOD_3);
         intrinsics!(_mm256_shuffle_epi8(table, a))
     }
 

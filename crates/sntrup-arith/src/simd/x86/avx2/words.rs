@@ -1,12 +1,23 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
+use crate::simd::x86::logic::{CHOOSE, MAJORITY};
 use crate::simd::{Longs, Words};
 
-impl Words for Avx2 {
+impl<const EVEX: bool> Avx2<EVEX> {
+    /// The function of three bits that has this truth table.
+    #[inline(always)]
+    fn logic<const TABLE: i32>(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+        assert!(EVEX);
+        // SAFETY: with `EVEX`, `self` proves AVX-512VL.
+        unsafe { _mm256_ternarylogic_epi32::<TABLE>(a, b, c) }
+    }
+}
+
+impl<const EVEX: bool> Words<8> for Avx2<EVEX> {
     type Words = __m256i;
 
-    binary! {
+    binary! { __m256i:
         add32 = _mm256_add_epi32;
         min32 = _mm256_min_epu32;
         max32 = _mm256_max_epu32;
@@ -19,12 +30,12 @@ impl Words for Avx2 {
 
     #[inline(always)]
     fn load32(self, words: &[u32; 8]) -> __m256i {
-        self.read(words)
+        self.get(words)
     }
 
     #[inline(always)]
     fn store32(self, words: &mut [u32; 8], a: __m256i) {
-        self.write(words, a);
+        self.put(words, a);
     }
 
     #[inline(always)]
@@ -34,33 +45,56 @@ impl Words for Avx2 {
 
     #[inline(always)]
     fn select32(self, mask: __m256i, set: __m256i, unset: __m256i) -> __m256i {
-        intrinsics!(_mm256_blendv_epi8(unset, set, mask))
+        if EVEX {
+            self.logic::<CHOOSE>(mask, set, unset)
+        } else {
+            intrinsics!(_mm256_blendv_epi8(unset, set, mask))
+        }
     }
 
     #[inline(always)]
     fn permute32(self, a: __m256i, order: &[u32; 8]) -> __m256i {
-        let order = self.read(order);
+        let order = self.get(order);
         intrinsics!(_mm256_permutevar8x32_epi32(a, order))
     }
 }
 
-impl Longs for Avx2 {
+impl<const EVEX: bool> Longs<4> for Avx2<EVEX> {
     type Longs = __m256i;
 
-    binary! {
+    binary! { __m256i:
         add64 = _mm256_add_epi64;
+        sub64 = _mm256_sub_epi64;
         and64 = _mm256_and_si256;
         xor64 = _mm256_xor_si256;
     }
 
     #[inline(always)]
     fn load64(self, words: &[u64; 4]) -> __m256i {
-        self.read(words)
+        self.get(words)
     }
 
     #[inline(always)]
     fn store64(self, words: &mut [u64; 4], a: __m256i) {
-        self.write(words, a);
+        self.put(words, a);
+    }
+
+    #[inline(always)]
+    fn choose(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+        if EVEX {
+            self.logic::<CHOOSE>(a, b, c)
+        } else {
+            self.xor64(c, self.and64(a, self.xor64(b, c)))
+        }
+    }
+
+    #[inline(always)]
+    fn majority(self, a: __m256i, b: __m256i, c: __m256i) -> __m256i {
+        if EVEX {
+            self.logic::<MAJORITY>(a, b, c)
+        } else {
+            self.xor64(b, self.and64(self.xor64(a, b), self.xor64(b, c)))
+        }
     }
 
     #[inline(always)]

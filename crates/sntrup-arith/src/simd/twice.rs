@@ -1,0 +1,240 @@
+//! Two vectors of a narrow back end as one wide vector.
+//!
+//! Over portable code this is the *twin* of the AVX-512 back end, which takes the kernels' wide
+//! paths on any CPU and under Valgrind. Over intervals it proves their bounds.
+
+use super::lanes::{Factor, Lanes, Modulo};
+use super::rows::{OneRow, PerRow, RowWise};
+use super::token::{Row, Token};
+use super::words::{Longs, Words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Twice<S>(pub(crate) S);
+
+/// Defines methods that do to each half what the narrow method of the same name does.
+macro_rules! by_halves {
+    ($($name:ident($($arg:ident: $type:ident),+) -> $output:ident;)*) => {$(
+        fn $name(self, $($arg: Self::$type),+) -> Self::$output {
+            [0, 1].map(|i| self.0.$name($($arg[i]),+))
+        }
+    )*};
+}
+
+impl<S: Token> Token for Twice<S> {
+    fn outline<T>(self, body: impl FnOnce() -> T) -> T {
+        self.0.outline(body)
+    }
+
+    fn step<T>(self, body: impl FnOnce() -> T) -> T {
+        self.0.step(body)
+    }
+}
+
+impl<S: Lanes> Modulo<Twice<S>> {
+    fn half(self) -> Modulo<S> {
+        Modulo {
+            q: self.q[0],
+            inverse: self.inverse[0],
+            fine: self.fine[0],
+            coarse: self.coarse[0],
+        }
+    }
+}
+
+impl<S: Lanes> Lanes for Twice<S> {
+    type Lane = S::Lane;
+    type Vector = [S::Vector; 2];
+    type Pairs = [S::Pairs; 2];
+    type Weights = S::Weights;
+    type Sums = [S::Sums; 2];
+
+    by_halves! {
+        add(a: Vector, b: Vector) -> Vector;
+        sub(a: Vector, b: Vector) -> Vector;
+        mul(a: Vector, b: Vector) -> Vector;
+        abs(a: Vector) -> Vector;
+        mul_wrapping(a: Vector, b: Vector) -> Vector;
+        mul_high(a: Vector, b: Vector) -> Vector;
+        mul_round(a: Vector, b: Vector) -> Vector;
+        equal(a: Vector, b: Vector) -> Vector;
+        greater(a: Vector, b: Vector) -> Vector;
+        clear(mask: Vector, a: Vector) -> Vector;
+        select(mask: Vector, set: Vector, unset: Vector) -> Vector;
+        swap_pairs(a: Vector) -> Vector;
+        pair_up(a: Vector, b: Vector) -> Pairs;
+        add_sums(a: Sums, b: Sums) -> Sums;
+        reduce_mod_3(a: Vector) -> Vector;
+        sub_multiple(a: Vector, b: Vector, c: Vector) -> Vector;
+    }
+
+    fn constant(self, row: &Row) -> Self::Vector {
+        [self.0.constant(row); 2]
+    }
+
+    fn splat(self, value: i16) -> Self::Vector {
+        [self.0.splat(value); 2]
+    }
+
+    fn splat_pair(self, pair: &[i16; 2]) -> Self::Vector {
+        [self.0.splat_pair(pair); 2]
+    }
+
+    fn load_weights(self, weights: &[S::Lane; 2]) -> Self::Weights {
+        self.0.load_weights(weights)
+    }
+
+    fn constant_weights(self, weights: &[i16; 2]) -> Self::Weights {
+        self.0.constant_weights(weights)
+    }
+
+    fn weigh(self, pairs: Self::Pairs, weights: S::Weights) -> Self::Sums {
+        pairs.map(|pairs| self.0.weigh(pairs, weights))
+    }
+
+    fn split_sums(self, sums: Self::Sums) -> [Self::Vector; 2] {
+        let [first, last] = sums.map(|sums| self.0.split_sums(sums));
+        [[first[0], last[0]], [first[1], last[1]]]
+    }
+
+    // The intervals model each reduction whole, so these must not be left to their defaults.
+
+    fn mul_mod(self, a: Self::Vector, b: Factor<Self>, m: Modulo<Self>) -> Self::Vector {
+        [0, 1].map(|i| {
+            let (value, over_q) = (b.value[i], b.over_q[i]);
+            self.0.mul_mod(a[i], Factor { value, over_q }, m.half())
+        })
+    }
+
+    fn reduce_sums(self, sums: Self::Sums, m: Modulo<Self>) -> Self::Vector {
+        sums.map(|sums| self.0.reduce_sums(sums, m.half()))
+    }
+
+    fn reduce(self, a: Self::Vector, m: Modulo<Self>) -> Self::Vector {
+        a.map(|a| self.0.reduce(a, m.half()))
+    }
+
+    fn reduce_roughly(self, a: Self::Vector, m: Modulo<Self>) -> Self::Vector {
+        a.map(|a| self.0.reduce_roughly(a, m.half()))
+    }
+
+    fn is_multiple(self, a: Self::Vector, m: Modulo<Self>) -> Self::Vector {
+        a.map(|a| self.0.is_multiple(a, m.half()))
+    }
+
+    #[track_caller]
+    fn bound(self, vectors: &[Self::Vector], m: Modulo<Self>, limit: impl Fn(f64) -> f64) {
+        self.0.bound(vectors.as_flattened(), m.half(), limit);
+    }
+}
+
+impl<S: OneRow> RowWise for Twice<S> {
+    const ROWS: usize = 2;
+    type Narrow = S;
+
+    fn narrow(self) -> S {
+        self.0
+    }
+
+    fn read(self, rows: &[Row<S::Lane>]) -> Self::Vector {
+        self.0.load_rows(rows)
+    }
+
+    fn read_constant(self, rows: &[Row]) -> Self::Vector {
+        [0, 1].map(|i| self.0.constant(&rows[i]))
+    }
+
+    fn read_each(self, rows: PerRow<&Row<S::Lane>>) -> Self::Vector {
+        rows.map(|row| self.0.load(row))
+    }
+
+    fn write(self, rows: &mut [Row<S::Lane>], a: Self::Vector) {
+        self.write_apart(rows, 1, a);
+    }
+
+    fn write_apart(self, rows: &mut [Row<S::Lane>], stride: usize, [first, last]: Self::Vector) {
+        self.0.store(&mut rows[0], first);
+        self.0.store(&mut rows[stride], last);
+    }
+
+    fn splat_pairs(self, pairs: PerRow<&[i16; 2]>) -> Self::Vector {
+        pairs.map(|pair| self.0.splat_pair(pair))
+    }
+
+    fn weigh_rows<const PAIR: usize>(
+        self,
+        sums: Option<Self::Sums>,
+        pairs: Self::Pairs,
+        weights: PerRow<&Row<S::Lane>>,
+    ) -> Self::Sums {
+        [0, 1].map(|i| {
+            self.0
+                .weigh_rows::<PAIR>(sums.map(|sums| sums[i]), pairs[i], [weights[i]; 2])
+        })
+    }
+
+    fn window_pairs(self, windows: PerRow<&[Row<S::Lane>; 2]>, start: usize) -> Self::Pairs {
+        windows.map(|window| self.0.window_pairs([window; 2], start))
+    }
+}
+
+impl<S: Words<8>> Words<16> for Twice<S> {
+    type Words = [S::Words; 2];
+
+    by_halves! {
+        add32(a: Words, b: Words) -> Words;
+        min32(a: Words, b: Words) -> Words;
+        max32(a: Words, b: Words) -> Words;
+        and32(a: Words, b: Words) -> Words;
+        or32(a: Words, b: Words) -> Words;
+        xor32(a: Words, b: Words) -> Words;
+        shift_left32(a: Words, counts: Words) -> Words;
+        shift_right32(a: Words, counts: Words) -> Words;
+        spread_sign32(a: Words) -> Words;
+        select32(mask: Words, set: Words, unset: Words) -> Words;
+    }
+
+    fn load32(self, words: &[u32; 16]) -> Self::Words {
+        [0, 1].map(|i| self.0.load32(&words.as_chunks().0[i]))
+    }
+
+    fn store32(self, words: &mut [u32; 16], a: Self::Words) {
+        for (words, half) in words.as_chunks_mut().0.iter_mut().zip(a) {
+            self.0.store32(words, half);
+        }
+    }
+
+    fn permute32(self, a: Self::Words, order: &[u32; 16]) -> Self::Words {
+        let mut words = [0; 16];
+        self.store32(&mut words, a);
+        self.load32(&order.map(|i| words[i as usize]))
+    }
+}
+
+impl<S: Longs<4>> Longs<8> for Twice<S> {
+    type Longs = [S::Longs; 2];
+
+    by_halves! {
+        add64(a: Longs, b: Longs) -> Longs;
+        sub64(a: Longs, b: Longs) -> Longs;
+        and64(a: Longs, b: Longs) -> Longs;
+        xor64(a: Longs, b: Longs) -> Longs;
+    }
+
+    fn load64(self, words: &[u64; 8]) -> Self::Longs {
+        [0, 1].map(|i| self.0.load64(&words.as_chunks().0[i]))
+    }
+
+    fn store64(self, words: &mut [u64; 8], a: Self::Longs) {
+        for (words, half) in words.as_chunks_mut().0.iter_mut().zip(a) {
+            self.0.store64(words, half);
+        }
+    }
+
+    fn shift_right64(self, a: Self::Longs, count: u32) -> Self::Longs {
+        a.map(|half| self.0.shift_right64(half, count))
+    }
+
+    fn rotate_right64(self, a: Self::Longs, count: u32) -> Self::Longs {
+        a.map(|half| self.0.rotate_right64(half, count))
+    }
+}

@@ -1,0 +1,91 @@
+use core::arch::x86_64::*;
+
+use super::exact::accumulate_by;
+use super::lanes::interleaving;
+use super::{Avx2, Avx512};
+use crate::simd::x86::word;
+use crate::simd::{Lanes, OneRow, PerRow, Row, RowWise};
+
+/// For each start, the indices that pair the neighbours in a window.
+const NEIGHBOURS: [[Row; 2]; 16] = {
+    let mut table = [[[0; 16]; 2]; 16];
+    each!(start in 0, 16 => table[start] = interleaving(start, start + 1));
+    table
+};
+
+impl RowWise for Avx512 {
+    const ROWS: usize = 2;
+    type Narrow = Avx2<true>;
+
+    #[inline(always)]
+    fn narrow(self) -> Avx2<true> {
+        self.avx2()
+    }
+
+    #[inline(always)]
+    fn read(self, rows: &[Row]) -> __m512i {
+        self.get(&rows[..2].as_chunks::<2>().0[0])
+    }
+
+    #[inline(always)]
+    fn read_constant(self, rows: &[Row]) -> __m512i {
+        self.read(rows)
+    }
+
+    #[inline(always)]
+    fn read_each(self, [first, last]: PerRow<&Row>) -> __m512i {
+        let (low, high) = (self.narrow().load(first), self.narrow().load(last));
+        intrinsics!(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high))
+    }
+
+    #[inline(always)]
+    fn write(self, rows: &mut [Row], a: __m512i) {
+        self.put(&mut rows[..2].as_chunks_mut::<2>().0[0], a);
+    }
+
+    #[inline(always)]
+    fn write_apart(self, rows: &mut [Row], stride: usize, a: __m512i) {
+        let (low, high) =
+            intrinsics!((_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a)));
+        self.narrow().store(&mut rows[0], low);
+        self.narrow().store(&mut rows[stride], high);
+    }
+
+    #[inline(always)]
+    fn splat_pairs(self, [first, last]: PerRow<&[i16; 2]>) -> __m512i {
+        intrinsics!(_mm512_mask_set1_epi32(
+            self.splat_pair(first),
+            0xff00,
+            word(last)
+        ))
+    }
+
+    #[inline(always)]
+    fn weigh_rows<const PAIR: usize>(
+        self,
+        sums: Option<[__m512i; 2]>,
+        pairs: [__m512i; 2],
+        [first, last]: PerRow<&Row>,
+    ) -> [__m512i; 2] {
+        let Some(sums) = sums else {
+            return intrinsics!([
+                _mm512_madd_epi16(pairs[0], self.splat_pair(&first.as_chunks().0[PAIR])),
+                _mm512_madd_epi16(pairs[1], self.splat_pair(&last.as_chunks().0[PAIR])),
+            ]);
+        };
+        intrinsics!([
+            accumulate_by::<PAIR>(sums[0], pairs[0], first),
+            accumulate_by::<PAIR>(sums[1], pairs[1], last),
+        ])
+    }
+
+    /// A window is one register, so a permutation replaces loads that would straddle cache lines.
+    #[inline(always)]
+    fn window_pairs(self, [first, last]: PerRow<&[Row; 2]>, start: usize) -> [__m512i; 2] {
+        let indices = self.get(&NEIGHBOURS[start]);
+        intrinsics!([
+            _mm512_permutexvar_epi16(indices, self.get(first)),
+            _mm512_permutexvar_epi16(indices, self.get(last)),
+        ])
+    }
+}

@@ -1,0 +1,46 @@
+//! The back ends for x86-64.
+
+#![expect(unsafe_code, reason = "vector intrinsics")]
+
+/// Calls intrinsics that take no pointer, from a method of a token that proves their features.
+macro_rules! intrinsics {
+    ($($body:tt)*) => {
+        // SAFETY: the method's `self` exists only if the CPU and the OS support these features.
+        unsafe { $($body)* }
+    };
+}
+
+/// Defines methods that are one intrinsic on two vectors.
+macro_rules! binary {
+    ($vector:ty: $($name:ident = $intrinsic:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: $vector, b: $vector) -> $vector {
+            intrinsics!($intrinsic(a, b))
+        }
+    )*};
+}
+
+mod avx2;
+mod avx512;
+mod features;
+mod scalar;
+
+pub(crate) use avx2::Avx2;
+pub(crate) use avx512::Avx512;
+pub(crate) use scalar::Scalar;
+
+/// Truth tables for `vpternlog`.
+mod logic {
+    const A: i32 = 0b1111_0000;
+    const B: i32 = 0b1100_1100;
+    const C: i32 = 0b1010_1010;
+
+    pub(super) const CHOOSE: i32 = (A & B) | (!A & C);
+    pub(super) const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+}
+
+/// The 32 bits of a pair of lanes, in one load.
+#[inline(always)]
+fn word(pair: &[i16; 2]) -> i32 {
+    bytemuck::cast(*pair)
+}

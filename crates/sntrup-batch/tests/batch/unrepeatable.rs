@@ -1,0 +1,73 @@
+//! Batches whose `g` are only lightly tested, as the pool and the C library make them.
+
+use rand_core::Rng;
+use sntrup_arith::Ring;
+use sntrup_arith::internal::Toom;
+use sntrup_batch::internal::{append_zeroed, generate_on, on_heap};
+use sntrup_kem::internal::{Expansion, Generation};
+use sntrup_kem::rand_core::TryCryptoRng;
+use sntrup_kem::{Backend, DecapsulationKey, Sntrup761};
+use sntrup_test_support::backends;
+use sntrup_test_support::generators::{bytes, infallible, shake};
+use sntrup_test_support::specification::Specified;
+
+const KEYS: usize = 11;
+
+fn unrepeatable<P: Specified>(
+    backend: Backend,
+    rng: &mut impl TryCryptoRng,
+) -> Vec<DecapsulationKey<P>> {
+    let mut keys = Vec::with_capacity(KEYS);
+    let outcome = on_heap(|work: &mut Generation<P>| {
+        work.run_unrepeatably(backend, append_zeroed(&mut keys, KEYS), rng)
+            .is_ok()
+    });
+    assert_eq!(outcome, Ok(true));
+    keys
+}
+
+test_each_set!(the_keys_are_the_usual_ones_if_no_long_factor_divides_a_g);
+
+fn the_keys_are_the_usual_ones_if_no_long_factor_divides_a_g<P: Specified>() {
+    let expected = generate_on::<P, Toom>(Backend::detect(), KEYS, &mut shake("light")).unwrap();
+    for backend in backends::all() {
+        assert_eq!(
+            unrepeatable::<P>(backend, &mut shake("light")),
+            expected,
+            "{backend}"
+        );
+    }
+}
+
+#[test]
+fn a_batch_with_a_g_that_does_not_invert_is_made_again() {
+    // No factor is likely for this set, so a `g` of zero passes the light test.
+    let (mut stream, mut requests) = (shake("again"), 0..);
+    let rng = &mut infallible(|out| {
+        stream.fill_bytes(out);
+        if requests.next() == Some(3 * 4) {
+            out.fill(0x20);
+        }
+    });
+    let keys = unrepeatable::<Sntrup761>(Backend::detect(), rng);
+
+    let rest = &mut shake("again");
+    let p = sntrup_arith::Ring761::P;
+    bytes(rest, KEYS * (8 * p + p.div_ceil(4)));
+    assert_eq!(keys, sntrup_batch::generate(KEYS, rest).unwrap());
+}
+
+#[test]
+fn an_expansion_depends_on_its_seed_and_never_repeats() {
+    let requests = |seed: u8| {
+        let entropy = |key: &mut [u8]| {
+            key.fill(seed);
+            Ok::<_, ()>(())
+        };
+        Expansion::with(entropy, |rng| [bytes(rng, 191), bytes(rng, 191)]).unwrap()
+    };
+    let [first, second] = requests(1);
+    assert_ne!(first, second);
+    assert_ne!(first, requests(2)[0]);
+    assert_eq!([first, second], requests(1));
+}
