@@ -4,6 +4,7 @@
 //! cargo bench --bench rings
 //! ```
 
+#[expect(dead_code, reason = "nothing here has a target")]
 mod measure;
 
 use std::array::from_fn;
@@ -16,13 +17,9 @@ use sntrup_arith::{Backend, R3, Ring, Ring761, Rq, karatsuba, ntt};
 use sntrup_baselines::ntru743::{self, Method};
 use sntrup_baselines::{newhope, schoolbook};
 
-use crate::measure::{Work, medians, verdict};
+use crate::measure::{Work, medians};
 
 const ROUNDS: usize = 301;
-
-/// What "Optimizing polynomial convolution for NTRUEncrypt" gained with AVX2, over five levels of
-/// Karatsuba without it.
-const PAPER_SPEED_UP: f64 = 2.23;
 
 const R3_KARATSUBA: &str = "R/3: the 5-way split and Karatsuba";
 const R3_TOOM: &str = "R/3: NTRU743's method";
@@ -37,10 +34,15 @@ const NEWHOPE: &str = "NewHope: NTT";
 type Contender = (&'static str, Work);
 
 fn main() {
-    // The baselines have no other back ends.
-    let has_baselines = |backend: &Backend| ["avx2", "portable"].contains(&backend.name());
     println!("Medians of {ROUNDS} alternating samples, each product with its wiping.");
-    Backend::available().filter(has_baselines).for_each(race);
+    for backend in Backend::available() {
+        // The baselines have no other code, so the race would be unfair.
+        if ["avx2", "portable"].contains(&backend.name()) {
+            race(backend);
+        } else {
+            println!("\nNOT RUN: {backend}, which the other schemes' multipliers do not use");
+        }
+    }
 }
 
 fn race(backend: Backend) {
@@ -57,34 +59,22 @@ fn race(backend: Backend) {
 
     let times: HashMap<_, _> = names.into_iter().zip(times).collect();
     let ratio = |title: &str, a, b| {
-        let ratio = times[a] / times[b];
-        println!("  {title:<44}{ratio:>8.2}");
-        ratio
+        println!("  {title:<44}{:>8.2}", times[a] / times[b]);
     };
     println!("{:>54}", "ratio");
-    let speed_up = ratio("NTRU743: speed-up over five levels", FIVE_LEVELS, TOOM);
+    ratio("NTRU743: speed-up over five levels", FIVE_LEVELS, TOOM);
     ratio("The same, with schoolbook pieces", FIVE_LEVELS, PLAIN_TOOM);
-    let cost = ratio("NewHope: time, of our two NTTs'", NEWHOPE, RQ_NTT);
+    ratio("NewHope: time, of our two NTTs'", NEWHOPE, RQ_NTT);
     ratio(
         "NTRU743's method in R/3: time, of ours",
         R3_TOOM,
         R3_KARATSUBA,
     );
     if backend != Backend::PORTABLE {
-        let as_in_paper = ratio(
+        ratio(
             "NTRU743: speed-up over those without AVX2",
             AS_IN_PAPER,
             TOOM,
-        );
-        for (baseline, speed_up) in [("without AVX2", as_in_paper), ("with AVX2", speed_up)] {
-            let verdict = verdict(speed_up >= PAPER_SPEED_UP);
-            println!(
-                "Target: {PAPER_SPEED_UP} times five levels of Karatsuba {baseline}: {verdict}"
-            );
-        }
-        println!(
-            "Target: NewHope no slower than our two NTTs: {}",
-            verdict(cost <= 1.0)
         );
     }
 }

@@ -3,7 +3,6 @@
 use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
-use getrandom::SysRng;
 use rand_core::SeedableRng;
 
 use crate::measure::Work;
@@ -47,15 +46,14 @@ pub trait Implementation: Copy + 'static {
 
 pub type SharedKey = [u8; 32];
 
-/// The batch size that the targets are stated for.
+/// The size of the pool's batches.
 pub const BATCH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {
     /// All that both sides compute: make a key, export it, parse it, encapsulate and decapsulate.
     Exchange,
-    /// The same, asking the operating system for a seed for each batch and each encapsulation.
-    ExchangeWithOsRandomness,
+    ExchangeWithLoneKey,
     KeyInBatch,
     KeyAlone,
     EncapsulateFromBytes,
@@ -67,10 +65,7 @@ pub enum Operation {
 impl Operation {
     pub const ALL: [(Self, &str); 8] = [
         (Self::Exchange, "whole exchange"),
-        (
-            Self::ExchangeWithOsRandomness,
-            "whole exchange, OS randomness",
-        ),
+        (Self::ExchangeWithLoneKey, "whole exchange, lone key"),
         (Self::KeyInBatch, "key in a batch of 32"),
         (Self::KeyAlone, "key alone"),
         (Self::EncapsulateFromBytes, "encapsulate, from key bytes"),
@@ -93,16 +88,19 @@ impl<I: Implementation> Contender for I {
 
     fn work(&self, operation: Operation) -> Work {
         let this = *self;
-        let mut rng = Generator::new(operation == Operation::ExchangeWithOsRandomness);
+        let mut rng = Generator::seed_from_u64(0);
         let pair = this.generate(&mut rng);
         let (pk, sk) = (I::export_public(&pair), I::export_secret(&pair));
         let public_key = this.parse_public(&pk);
         let (ct, _) = this.encapsulate(&public_key, &mut rng);
 
         match operation {
-            Operation::Exchange | Operation::ExchangeWithOsRandomness => {
+            Operation::Exchange => {
                 Work::new(I::BATCH, move || exchange_batch(this, this, &mut rng))
             }
+            Operation::ExchangeWithLoneKey => Work::new(1, move || {
+                exchange(this, this, &this.generate(&mut rng), &mut rng)
+            }),
             Operation::KeyInBatch => Work::new(I::BATCH, move || this.generate_batch(&mut rng)),
             Operation::KeyAlone => Work::new(1, move || this.generate(&mut rng)),
             Operation::EncapsulateFromBytes => Work::new(1, move || {
@@ -123,7 +121,7 @@ impl<I: Implementation> Contender for I {
 
 /// Panics unless keys and ciphertexts cross between `a` and `b` in both directions.
 pub fn assert_interoperable(a: impl Implementation, b: impl Implementation) {
-    let rng = &mut Generator::new(false);
+    let rng = &mut Generator::seed_from_u64(0);
     exchange_batch(a, b, rng);
     exchange_batch(b, a, rng);
 }
@@ -131,32 +129,21 @@ pub fn assert_interoperable(a: impl Implementation, b: impl Implementation) {
 /// One exchange for each key in a batch of the client's.
 fn exchange_batch<C: Implementation, S: Implementation>(client: C, server: S, rng: &mut Generator) {
     for pair in &client.generate_batch(rng) {
-        let share = black_box(C::export_public(pair));
-        let (ciphertext, sent) = server.encapsulate_from_bytes(&share, rng);
-        let received = client.decapsulate(C::secret_key(pair), &ciphertext);
-        assert_eq!(received, sent, "{} and {} disagree", C::NAME, S::NAME);
+        exchange(client, server, pair, rng);
     }
 }
 
-/// ChaCha12, for the implementations that take a generator.
-pub struct Generator {
-    rng: ChaCha12Rng,
-    reseeds: bool,
+fn exchange<C: Implementation, S: Implementation>(
+    client: C,
+    server: S,
+    pair: &C::KeyPair,
+    rng: &mut Generator,
+) {
+    let share = black_box(C::export_public(pair));
+    let (ciphertext, sent) = server.encapsulate_from_bytes(&share, rng);
+    let received = client.decapsulate(C::secret_key(pair), &ciphertext);
+    assert_eq!(received, sent, "{} and {} disagree", C::NAME, S::NAME);
 }
 
-impl Generator {
-    fn new(reseeds: bool) -> Self {
-        Self {
-            rng: ChaCha12Rng::seed_from_u64(0),
-            reseeds,
-        }
-    }
-
-    /// The generator for one call. Reseeding here is what `Pool` and `SystemRng` do.
-    pub fn for_call(&mut self) -> &mut ChaCha12Rng {
-        if self.reseeds {
-            self.rng = ChaCha12Rng::try_from_rng(&mut SysRng).unwrap();
-        }
-        &mut self.rng
-    }
-}
+/// For the implementations that take a generator.
+pub type Generator = ChaCha12Rng;

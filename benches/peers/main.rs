@@ -1,8 +1,9 @@
-//! Races this project against other implementations, and prints each ratio beside its target.
+//! Races this project against other implementations, on each vector back end that the CPU has.
 //!
 //! ```text
 //! cargo bench --bench peers                          # every race
 //! cargo bench --bench peers -- 761                   # those whose title has every word given
+//! cargo bench --bench peers -- avx512 761            # only on that back end
 //! cargo bench --bench peers --features force-scalar  # portable code against portable code
 //! ```
 //!
@@ -11,12 +12,16 @@
 //! The fastest peers known are libsntrup761, and SUPERCOP's AVX2 code for the other sets.
 //!
 //! Every contender does the same work, from the same bytes, and drops its keys inside the timing.
-//! We and `sntrup` draw from ChaCha12. The others take no generator and use their own.
+//! Through rustls we use the pool and the OS's randomness. In the other races we and `sntrup` draw
+//! from a seeded `ChaCha12Rng`. The other contenders take no generator and use their own.
 
 #[path = "../measure/mod.rs"]
+#[expect(dead_code, reason = "nothing here has a target")]
 mod measure;
 
 mod aws_lc;
+#[cfg(target_arch = "x86_64")]
+mod fastest;
 mod implementation;
 mod library;
 mod ours;
@@ -25,16 +30,18 @@ mod races;
 mod report;
 
 use std::env;
-use std::process::ExitCode;
+use std::path::Path;
+use std::process::{Command, ExitCode};
 
+use rustls::crypto::SupportedKxGroup;
 use sntrup::SntrupParams;
 use sntrup_kem::{Backend, ParameterSet};
 
-use crate::implementation::{Implementation, assert_interoperable};
+use crate::implementation::{Contender, Implementation, assert_interoperable};
 use crate::library::Libraries;
 use crate::ours::Ours;
 use crate::published::SntrupCrate;
-use crate::races::{Field, Race};
+use crate::races::Race;
 
 const LIBRARY_VARIABLE: &str = "SNTRUP_PEER_LIBRARY";
 const PORTABLE: bool = cfg!(feature = "force-scalar");
@@ -48,38 +55,67 @@ fn main() -> ExitCode {
         }
     };
 
-    let mut races = {
-        use {published as pq, sntrup as rs, sntrup_kem as kem};
-        Vec::from_iter(
-            [
-                enter::<kem::Sntrup761, rs::Sntrup761Params>(pq::Pq761, &libraries),
-                enter::<kem::Sntrup653, rs::Sntrup653Params>(pq::Pq653, &libraries),
-                enter::<kem::Sntrup857, rs::Sntrup857Params>(pq::Pq857, &libraries),
-                enter::<kem::Sntrup953, rs::Sntrup953Params>(pq::Pq953, &libraries),
-                enter::<kem::Sntrup1013, rs::Sntrup1013Params>(pq::Pq1013, &libraries),
-                enter::<kem::Sntrup1277, rs::Sntrup1277Params>(pq::Pq1277, &libraries),
-            ]
-            .into_iter()
-            .flatten(),
-        )
-    };
     // Cargo adds flags of its own, such as `--bench`.
-    let words: Vec<_> = env::args()
+    let (chosen, words): (Vec<_>, Vec<_>) = env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))
-        .collect();
-    races.retain(|race| words.iter().all(|word| race.title.contains(word)));
-    if races.is_empty() {
-        println!("No race has {words:?} in its title.");
-        return ExitCode::SUCCESS;
+        .partition(|word| ["avx512", "avx2", "neon"].contains(&word.as_str()));
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|word| word == name);
+
+    if is_chosen(backend().name()) {
+        let mut races = all_races(&libraries);
+        races.retain(|race| words.iter().all(|word| race.title.contains(word)));
+        if races.is_empty() {
+            println!("No race has {words:?} in its title.");
+            return ExitCode::SUCCESS;
+        }
+        println!("Our back end: {}", backend());
+        if PORTABLE {
+            println!("`sntrup` is built with force-scalar.");
+        }
+        report::run(races);
+    } else if Backend::available().all(|backend| !is_chosen(backend.name())) {
+        println!("NOT RUN: this CPU has none of {chosen:?}.");
     }
 
-    println!("Our back end: {}", backend());
-    if PORTABLE {
-        println!("`sntrup` is built with force-scalar.");
+    if backend().name() == "avx512" && is_chosen("avx2") {
+        return run_capped(&words);
     }
-    report::run(races);
     ExitCode::SUCCESS
+}
+
+/// The adapters always take the fastest back end, so AVX2 needs a build that is capped there.
+fn run_capped(words: &[String]) -> ExitCode {
+    let flags = env::var("RUSTFLAGS").unwrap_or_default() + r#" --cfg sntrup_backend="avx2""#;
+    let status = Command::new(env!("CARGO"))
+        .args(["bench", "--bench", "peers", "--"])
+        .args(words)
+        .env("RUSTFLAGS", flags)
+        .env(
+            "CARGO_TARGET_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("capped"),
+        )
+        .status();
+    if status.is_ok_and(|status| status.success()) {
+        ExitCode::SUCCESS
+    } else {
+        eprintln!("The races on AVX2 failed.");
+        ExitCode::FAILURE
+    }
+}
+
+fn all_races(libraries: &Libraries) -> Vec<Race> {
+    use {published as pq, rustls_sntrup as tls, sntrup as rs, sntrup_kem as kem};
+    let sets = [
+        enter::<kem::Sntrup761, rs::Sntrup761Params>(tls::SNTRUP761, pq::Pq761, libraries),
+        Vec::from_iter((!PORTABLE).then(races::hybrid)),
+        enter::<kem::Sntrup653, rs::Sntrup653Params>(tls::SNTRUP653, pq::Pq653, libraries),
+        enter::<kem::Sntrup857, rs::Sntrup857Params>(tls::SNTRUP857, pq::Pq857, libraries),
+        enter::<kem::Sntrup953, rs::Sntrup953Params>(tls::SNTRUP953, pq::Pq953, libraries),
+        enter::<kem::Sntrup1013, rs::Sntrup1013Params>(tls::SNTRUP1013, pq::Pq1013, libraries),
+        enter::<kem::Sntrup1277, rs::Sntrup1277Params>(tls::SNTRUP1277, pq::Pq1277, libraries),
+    ];
+    sets.into_iter().flatten().collect()
 }
 
 fn backend() -> Backend {
@@ -92,6 +128,7 @@ fn backend() -> Backend {
 
 /// The races of one parameter set, among peers that have been seen to compute the same KEM.
 fn enter<P: ParameterSet, S: SntrupParams + Copy>(
+    group: &'static dyn SupportedKxGroup,
     pqcrypto: impl Implementation,
     libraries: &Libraries,
 ) -> Vec<Race> {
@@ -99,7 +136,7 @@ fn enter<P: ParameterSet, S: SntrupParams + Copy>(
     let sntrup = SntrupCrate::<S>::new();
     assert_interoperable(ours, sntrup);
     if PORTABLE {
-        return races::portable(P::NAME, &ours, &sntrup);
+        return races::by_operation(P::NAME, &ours, &[&sntrup]);
     }
     assert_interoperable(ours, pqcrypto);
     let library = libraries.find::<P>();
@@ -110,13 +147,10 @@ fn enter<P: ParameterSet, S: SntrupParams + Copy>(
             P::NAME
         ),
     }
-    let library = library.as_ref().map(|library| library as _);
-    Field {
-        set: P::NAME,
-        ours: &ours,
-        sntrup: &sntrup,
-        pqcrypto: &pqcrypto,
-        library,
-    }
-    .races()
+    let mut peers: Vec<&dyn Contender> = vec![&sntrup, &pqcrypto];
+    peers.extend(library.as_ref().map(|library| library as &dyn Contender));
+
+    let mut races = Vec::from(races::in_production::<P>(group, &peers));
+    races.extend(races::by_operation(P::NAME, &ours, &peers));
+    races
 }

@@ -28,11 +28,11 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     type SecretKey = DecapsulationKey<P>;
 
     fn generate(self, rng: &mut Generator) -> Self::KeyPair {
-        DecapsulationKey::try_from_rng_on(self.0, rng.for_call()).unwrap()
+        DecapsulationKey::try_from_rng_on(self.0, rng).unwrap()
     }
 
     fn generate_batch(self, rng: &mut Generator) -> Vec<Self::KeyPair> {
-        generate_on::<P, Toom>(self.0, BATCH, rng.for_call()).unwrap()
+        generate_on::<P, Toom>(self.0, BATCH, rng).unwrap()
     }
 
     fn secret_key(pair: &Self::KeyPair) -> &Self::SecretKey {
@@ -56,7 +56,7 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     }
 
     fn encapsulate(self, key: &Self::PublicKey, rng: &mut Generator) -> (Vec<u8>, SharedKey) {
-        let (ciphertext, secret) = key.encapsulate_secret_on(self.0, rng.for_call()).unwrap();
+        let (ciphertext, secret) = key.encapsulate_secret_on(self.0, rng).unwrap();
         (ciphertext.to_vec(), *secret.as_bytes())
     }
 
@@ -67,7 +67,7 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     }
 
     fn encapsulate_from_bytes(self, key: &[u8], rng: &mut Generator) -> (Vec<u8>, SharedKey) {
-        let (ciphertext, secret) = encapsulate_on::<P, Toom>(self.0, key, rng.for_call()).unwrap();
+        let (ciphertext, secret) = encapsulate_on::<P, Toom>(self.0, key, rng).unwrap();
         (ciphertext.to_vec(), *secret.as_bytes())
     }
 

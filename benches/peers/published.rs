@@ -24,7 +24,7 @@ impl<P: SntrupParams + Copy> Implementation for SntrupCrate<P> {
     type SecretKey = DecapsulationKey<P>;
 
     fn generate(self, rng: &mut Generator) -> Self::KeyPair {
-        SntrupKem::generate_key(rng.for_call())
+        SntrupKem::generate_key(rng)
     }
 
     fn secret_key(pair: &Self::KeyPair) -> &Self::SecretKey {
@@ -48,7 +48,7 @@ impl<P: SntrupParams + Copy> Implementation for SntrupCrate<P> {
     }
 
     fn encapsulate(self, key: &Self::PublicKey, rng: &mut Generator) -> (Vec<u8>, SharedKey) {
-        let (ciphertext, secret) = key.encapsulate(rng.for_call());
+        let (ciphertext, secret) = key.encapsulate(rng);
         (
             ciphertext.as_ref().to_vec(),
             secret.as_ref().try_into().unwrap(),

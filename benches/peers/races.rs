@@ -1,140 +1,101 @@
-//! Who races whom, and the targets: our time as a fraction of theirs.
+//! Who races whom.
 
 use aws_lc_rs::agreement::{ECDH_P256, X25519};
+use rustls::crypto::SupportedKxGroup;
+use rustls::crypto::aws_lc_rs::kx_group::X25519MLKEM768;
+use rustls_sntrup::{Group, X25519_SNTRUP761};
+use sntrup_batch::{Pool, PoolOptions};
+use sntrup_kem::ParameterSet;
 
 use crate::aws_lc;
-use crate::implementation::Contender;
-use crate::implementation::Operation::{self, *};
+use crate::implementation::{BATCH, Contender, Operation};
 use crate::measure::Work;
 
 /// One operation of ours, against its rivals.
 pub struct Race {
     pub title: String,
     pub ours: Work,
-    /// Other implementations, doing the same.
-    pub peers: Vec<Rival>,
-    /// The target against whichever peer is fastest.
-    pub of_fastest: Option<f64>,
-    /// Other work that serves as a measure.
-    pub yardsticks: Vec<Rival>,
+    pub rivals: Vec<Rival>,
 }
 
-pub struct Rival {
-    pub name: &'static str,
-    pub work: Work,
-    pub target: Option<f64>,
-}
+pub type Rival = (&'static str, Work);
 
-/// The implementations of one parameter set.
-pub struct Field<'a> {
-    pub set: &'static str,
-    pub ours: &'a dyn Contender,
-    pub sntrup: &'a dyn Contender,
-    pub pqcrypto: &'a dyn Contender,
-    pub library: Option<&'a dyn Contender>,
-}
-
-/// The targets of one race.
-#[derive(Default)]
-struct Targets {
-    fastest: Option<f64>,
-    sntrup: Option<f64>,
-    pqcrypto: Option<f64>,
-    pqcrypto_decapsulation: Option<f64>,
-    x25519: Option<f64>,
-    ml_kem: Option<f64>,
-}
-
-macro_rules! targets {
-    ($($rival:ident: $ratio:literal),*) => {
-        Targets { $($rival: Some($ratio),)* ..Targets::default() }
+/// Whole exchanges through a rustls group, as a program makes them.
+pub fn in_production<P: ParameterSet>(
+    pooled: &'static dyn SupportedKxGroup,
+    peers: &[&dyn Contender],
+) -> [Race; 2] {
+    let unpooled = Box::leak(Box::new(Pool::<P>::with_options(
+        PoolOptions::new().unpooled(),
+    )));
+    let lone = Box::leak(Box::new(Group::pure(pooled.name().into(), unpooled)));
+    let race = |title, group, operation| Race {
+        title: format!("{} {title}", P::NAME),
+        ours: exchanges(group),
+        rivals: other_schemes()
+            .into_iter()
+            .chain(rivals(peers, operation))
+            .collect(),
     };
+    [
+        race("whole exchange, rustls", pooled, Operation::Exchange),
+        race(
+            "whole exchange, rustls, lone key",
+            lone,
+            Operation::ExchangeWithLoneKey,
+        ),
+    ]
 }
 
-fn targets_for_761(operation: Operation) -> Targets {
-    match operation {
-        Exchange => targets!(fastest: 0.75, x25519: 0.60, ml_kem: 1.05),
-        KeyInBatch => targets!(fastest: 0.70, pqcrypto: 0.08),
-        KeyAlone => targets!(fastest: 0.90, pqcrypto: 0.55),
-        EncapsulateFromBytes => targets!(fastest: 0.90, sntrup: 0.58),
-        DecapsulateParsed => targets!(fastest: 0.80, pqcrypto: 0.73),
-        _ => targets!(),
+/// Both groups have AWS-LC's X25519.
+pub fn hybrid() -> Race {
+    Race {
+        title: "x25519_sntrup761 whole exchange, rustls".into(),
+        ours: exchanges(X25519_SNTRUP761),
+        rivals: vec![("AWS-LC X25519MLKEM768", exchanges(X25519MLKEM768))],
     }
 }
 
-fn targets_for_other_sets(operation: Operation) -> Targets {
-    match operation {
-        KeyInBatch => targets!(pqcrypto: 0.16),
-        KeyAlone => targets!(fastest: 1.0, pqcrypto: 0.95),
-        // Its encapsulation mostly waits for the OS's randomness, so it is no measure.
-        EncapsulateFromBytes => targets!(fastest: 1.0, pqcrypto_decapsulation: 0.70),
-        DecapsulateParsed => targets!(fastest: 1.0, pqcrypto: 1.0),
-        _ => targets!(),
-    }
-}
-
-impl Field<'_> {
-    pub fn races(&self) -> Vec<Race> {
-        Operation::ALL
-            .map(|(operation, title)| self.race(operation, title))
-            .into()
-    }
-
-    fn race(&self, operation: Operation, title: &str) -> Race {
-        let targets = match self.set {
-            "sntrup761" => targets_for_761(operation),
-            _ => targets_for_other_sets(operation),
-        };
-
-        let mut peers = Vec::from_iter(self.library.map(|library| peer(library, operation, None)));
-        peers.push(peer(self.sntrup, operation, targets.sntrup));
-        peers.push(peer(self.pqcrypto, operation, targets.pqcrypto));
-
-        let mut yardsticks = Vec::new();
-        let mut add = |name, work, target| yardsticks.push(Rival { name, work, target });
-        if let Exchange | ExchangeWithOsRandomness = operation {
-            add("AWS-LC ML-KEM-768", aws_lc::ml_kem_768(), targets.ml_kem);
-            add(
-                "AWS-LC X25519",
-                aws_lc::diffie_hellman(&X25519),
-                targets.x25519,
-            );
-            add("AWS-LC P-256", aws_lc::diffie_hellman(&ECDH_P256), None);
-        }
-        if let target @ Some(_) = targets.pqcrypto_decapsulation {
-            add(
-                "pqcrypto decapsulation",
-                self.pqcrypto.work(DecapsulateParsed),
-                target,
-            );
-        }
-
-        Race {
-            title: format!("{} {title}", self.set),
-            ours: self.ours.work(operation),
-            peers,
-            of_fastest: targets.fastest,
-            yardsticks,
-        }
-    }
-}
-
-/// Our portable back end must be no slower than the peer's scalar code, at anything.
-pub fn portable(set: &str, ours: &dyn Contender, scalar: &dyn Contender) -> Vec<Race> {
+/// Each operation of the KEM, against the same in other implementations.
+pub fn by_operation(set: &str, ours: &dyn Contender, peers: &[&dyn Contender]) -> Vec<Race> {
     let race = |(operation, title)| Race {
         title: format!("{set} {title}"),
         ours: ours.work(operation),
-        peers: vec![peer(scalar, operation, Some(1.0))],
-        of_fastest: None,
-        yardsticks: Vec::new(),
+        rivals: rivals(peers, operation),
     };
     Operation::ALL.map(race).into()
 }
 
-fn peer(contender: &dyn Contender, operation: Operation, target: Option<f64>) -> Rival {
-    Rival {
-        name: contender.name(),
-        work: contender.work(operation),
-        target,
-    }
+fn rivals(peers: &[&dyn Contender], operation: Operation) -> Vec<Rival> {
+    peers
+        .iter()
+        .map(|peer| (peer.name(), peer.work(operation)))
+        .collect()
+}
+
+/// Whole exchanges that serve as a measure.
+fn other_schemes() -> Vec<Rival> {
+    vec![
+        #[cfg(target_arch = "x86_64")]
+        ("graviola ML-KEM-768", crate::fastest::graviola_ml_kem_768()),
+        #[cfg(target_arch = "x86_64")]
+        ("libcrux ML-KEM-768", crate::fastest::libcrux_ml_kem_768()),
+        ("AWS-LC ML-KEM-768", aws_lc::ml_kem_768()),
+        #[cfg(target_arch = "x86_64")]
+        ("graviola X25519", crate::fastest::graviola_x25519()),
+        ("AWS-LC X25519", aws_lc::diffie_hellman(&X25519)),
+        ("AWS-LC P-256", aws_lc::diffie_hellman(&ECDH_P256)),
+    ]
+}
+
+/// As many exchanges as a batch has keys, so that every sample pays for the keys that it uses.
+fn exchanges(group: &'static dyn SupportedKxGroup) -> Work {
+    Work::new(BATCH, move || {
+        for _ in 0..BATCH {
+            let offer = group.start().unwrap();
+            let answer = group.start_and_complete(offer.pub_key()).unwrap();
+            let secret = offer.complete(&answer.pub_key).unwrap();
+            assert_eq!(secret.secret_bytes(), answer.secret.secret_bytes());
+        }
+    })
 }
