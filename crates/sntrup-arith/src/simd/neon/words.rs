@@ -91,12 +91,6 @@ impl Longs<4> for Neon {
 
     #[inline(always)]
     fn rotate_right64(self, a: Vector64, count: u32) -> Vector64 {
-        if count == 8 {
-            let order: [uint8x16_t; 2] =
-                cast(&[0x0007_0605_0403_0201u64, 0x080f_0e0d_0c0b_0a09, 0, 0]);
-            let bytes: [uint8x16_t; 2] = cast(&a);
-            return cast(&halves!(|H| vqtbl1q_u8(bytes[H], order[0])));
-        }
         let low = self.shift_right64(a, count);
         halves!(|H| vorrq_u64(low[H], vshlq_u64(a[H], vdupq_n_s64(64 - i64::from(count)))))
     }
