@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use sntrup_kem::Backend;
 
-const USAGE: &str = "usage: sntrup-checks constant-time [SET [BACKEND]] | hexadecimal \
+const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | hexadecimal \
                      | planted-{branch,address,division,mask-avx2,mask-avx512} \
                      | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
 
@@ -32,7 +32,6 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["constant-time"] => constant_time::run(),
-        ["constant-time", set] => constant_time::run_one(set, Backend::detect()),
         ["constant-time", set, name] => {
             let backend = Backend::available().find(|backend| backend.name() == name);
             constant_time::run_one(set, backend.expect("this CPU has no such back end"));

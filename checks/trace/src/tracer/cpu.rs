@@ -133,6 +133,11 @@ impl Values for Cpu {
         Ok(bytes.take(register.size()).copied().collect())
     }
 
+    fn memory(&mut self, address: u64, len: usize) -> Result<Vec<u8>> {
+        self.catch_up()?;
+        self.process.read(address, len)
+    }
+
     fn flags(&mut self) -> Result<u64> {
         self.catch_up()?;
         Ok(self.process.registers().eflags)

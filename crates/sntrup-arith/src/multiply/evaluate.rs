@@ -1,7 +1,7 @@
 //! From coefficients to values.
 //!
-//! The input has an even number of rows, and no more pieces than the table. The length of the output says how many cosets to
-//! evaluate. Both are settled: at most `5q/8` in size.
+//! The input has an even number of rows, and no more pieces than the table. The length of the
+//! output says how many cosets to evaluate. Input and output are settled: at most `5q/8` in size.
 
 use super::field::{Field, Symmetric, read_cosets, read_or_zero, with_pairs};
 use super::plan::{Evaluation, Plan, Weights};
@@ -11,10 +11,16 @@ use crate::simd::{Row, RowWise, pass};
 /// A polynomial to evaluate, and what is known of it.
 #[derive(Clone, Copy)]
 pub(crate) enum Input<'a, L = i16> {
-    /// Settled, and to be evaluated by this table from this even coset on.
-    Any(&'a [Row<L>], &'a Evaluation, usize),
+    /// Any element.
+    Any(&'a [Row<L>]),
     /// A small element.
     Small(&'a [Row<L>]),
+    /// A polynomial with a table of its own, to be evaluated from the even `first_coset` on.
+    Other {
+        poly: &'a [Row<L>],
+        table: &'a Evaluation,
+        first_coset: usize,
+    },
 }
 
 entry!(spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));
@@ -98,8 +104,12 @@ fn sum<'a, S: RowWise>(
             sum_small_pieces(s, plan, poly, stride, out);
             return (&plan.element, 0);
         }
-        Input::Small(poly) => (poly, &plan.element, 0),
-        Input::Any(poly, table, first_coset) => (poly, table, first_coset),
+        Input::Small(poly) | Input::Any(poly) => (poly, &plan.element, 0),
+        Input::Other {
+            poly,
+            table,
+            first_coset,
+        } => (poly, table, first_coset),
     };
     let weights = &table.weights[first_coset >> 1..];
     with_pairs!(

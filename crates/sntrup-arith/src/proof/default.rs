@@ -16,7 +16,7 @@ impl<S: RowWise<Lane = Range>> Intervals for S {}
 
 fn prove_products(s: impl Intervals, plan: &Plan) {
     let (any, small) = (every(plan.p, plan.modulus.q / 2), every(plan.p, 1));
-    let (any, small) = (Input::Any(&any, &plan.element, 0), Input::Small(&small));
+    let (any, small) = (Input::Any(&any), Input::Small(&small));
     for factors in [[any, any], [any, small], [small, any], [small, small]] {
         prove_product(s, plan, factors);
     }

@@ -3,7 +3,6 @@
 use super::tables::{Ring, Rows};
 use super::trinomial::Reduction;
 use crate::multiply::evaluate::{self, Input};
-use crate::multiply::plan::Plan;
 use crate::multiply::product;
 use crate::simd::Row;
 use crate::simd::backend::Backend;
@@ -24,11 +23,11 @@ pub struct Coefficients<'a> {
 }
 
 impl<'a> Coefficients<'a> {
-    fn for_plan(self, plan: &'a Plan) -> Input<'a> {
+    fn input(self) -> Input<'a> {
         if self.is_small {
             Input::Small(self.rows)
         } else {
-            Input::Any(self.rows, &plan.element, 0)
+            Input::Any(self.rows)
         }
     }
 }
@@ -82,12 +81,12 @@ impl<R: Ring> Multiplier<R> for Toom {
 
     fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
         let plan = &R::TABLES.plan;
-        evaluate::spectrum_on(backend, plan, poly.for_plan(plan), operand);
+        evaluate::spectrum_on(backend, plan, poly.input(), operand);
     }
 
     fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
         let (plan, window) = (&R::TABLES.plan, &mut scratch[..2 * R::Spectrum::LEN]);
-        evaluate::window_on(backend, plan, poly.for_plan(plan), window);
+        evaluate::window_on(backend, plan, poly.input(), window);
     }
 
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]) {

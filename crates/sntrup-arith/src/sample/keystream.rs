@@ -36,12 +36,8 @@ entry!(fill_on = fill(stream: &mut Keystream, out: &mut [u8]));
 fn fill<S: Words<N>, const N: usize>(s: S, stream: &mut Keystream, out: &mut [u8]) {
     pass!(s, {
         let mut words = [0; 16];
-        let bytes = b"expand 32-byte k"
-            .as_chunks()
-            .0
-            .iter()
-            .chain(stream.key.as_chunks().0);
-        for (word, bytes) in words.iter_mut().zip(bytes) {
+        let (constant, key) = (b"expand 32-byte k".as_chunks().0, stream.key.as_chunks().0);
+        for (word, bytes) in words.iter_mut().zip(constant.iter().chain(key)) {
             *word = u32::from_le_bytes(*bytes);
         }
         for mut out in out.chunks_mut(64 * N) {
@@ -58,18 +54,19 @@ fn fill<S: Words<N>, const N: usize>(s: S, stream: &mut Keystream, out: &mut [u8
                 });
             }
 
-            let mut tail = [0; N];
             unroll!(I in 0, 16 => if let Some(whole) = out.split_off_mut(..4 * N) {
                 let mut vector = [0; N];
                 s.store32(&mut vector, s.add32(state[I], input(s, &words, I)));
                 whole.copy_from_slice(bytemuck::bytes_of(&vector));
             });
             // A request that ends inside a vector ends with the last one, which is then unused.
-            s.store32(&mut tail, s.add32(state[15], input(s, &words, 15)));
             if !out.is_empty() {
+                let mut tail = [0; N];
+                s.store32(&mut tail, s.add32(state[15], input(s, &words, 15)));
                 out.copy_from_slice(&bytemuck::bytes_of(&tail)[..out.len()]);
             }
         }
+        wipe(&mut words);
     });
 }
 

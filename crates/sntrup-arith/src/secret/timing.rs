@@ -70,8 +70,10 @@ mod arm {
     /// The CPU must have DIT.
     #[inline]
     unsafe fn write(value: u64) {
-        // SAFETY: the bit changes only timing.
-        unsafe { asm!("msr s3_3_c4_c2_5, {}", in(reg) value, options(nostack, preserves_flags)) };
+        // SAFETY: the bit changes only timing. The barrier keeps later instructions from starting first.
+        unsafe {
+            asm!("msr s3_3_c4_c2_5, {}", "isb", in(reg) value, options(nostack, preserves_flags))
+        };
     }
 
     #[test]

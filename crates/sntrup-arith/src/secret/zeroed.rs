@@ -72,6 +72,8 @@ unsafe impl Zeroed for u8 {}
 // SAFETY: likewise.
 unsafe impl Zeroed for i16 {}
 // SAFETY: likewise.
+unsafe impl Zeroed for u32 {}
+// SAFETY: likewise.
 unsafe impl Zeroed for u64 {}
 // SAFETY: an array is valid if its elements are.
 unsafe impl<T: Zeroed, const N: usize> Zeroed for [T; N] {}

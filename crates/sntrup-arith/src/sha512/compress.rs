@@ -19,7 +19,7 @@ pub(super) fn side_by_side<S: Longs<N>, const N: usize>(
         let Aligned((states, schedule)) = &mut Aligned((gather(hashes), [[0; N]; 16]));
         let spare = &mut [0; 128];
         for block in 0..blocks {
-            for (lane, hash) in hashes.iter().enumerate().take(N) {
+            for (lane, hash) in hashes.iter().enumerate() {
                 start(schedule, lane, &hash.message, hash.done + block, spare);
             }
             let mut working = load(s, states);
@@ -107,8 +107,9 @@ type States<const N: usize> = [[u64; N]; 8];
 
 #[inline(always)]
 fn gather<const N: usize>(hashes: &[Pending]) -> States<N> {
+    assert!(hashes.len() <= N);
     let mut states = [[0; N]; 8];
-    for (lane, hash) in hashes.iter().enumerate().take(N) {
+    for (lane, hash) in hashes.iter().enumerate() {
         unroll!(I in 0, 8 => states[I][lane] = hash.state[I]);
     }
     states
@@ -116,7 +117,7 @@ fn gather<const N: usize>(hashes: &[Pending]) -> States<N> {
 
 #[inline(always)]
 fn scatter<const N: usize>(states: &States<N>, hashes: &mut [Pending], blocks: usize) {
-    for (lane, hash) in hashes.iter_mut().enumerate().take(N) {
+    for (lane, hash) in hashes.iter_mut().enumerate() {
         unroll!(I in 0, 8 => hash.state[I] = states[I][lane]);
         hash.done += blocks;
     }

@@ -36,6 +36,8 @@ pub enum Rule {
     Lanewise,
     /// Each 32-bit word is a copy of one that the instruction itself names.
     Shuffle,
+    /// Each byte is a copy of the one that the last operand names.
+    ShuffleBytes,
     /// Each byte depends on the same and the lower bytes of the inputs.
     Carry,
     /// A logical shift of an integer by a constant.
@@ -122,6 +124,7 @@ impl Rule {
             Vpsllq | Vpsrlq if instruction.op2_kind() == OpKind::Immediate8 => Self::Lanewise,
 
             Vpblendd | Vpshufd | Vpunpcklqdq | Vpunpckhqdq | Vpbroadcastq if !has_mask => Self::Shuffle,
+            Vpshufb if !has_mask => Self::ShuffleBytes,
             Valignd | Valignq | Vpblendmw | Vpblendmd | Vpblendmq | Vblendmps | Vblendmpd
             | Vpbroadcastw | Vpbroadcastd | Vpbroadcastq | Vpexpandw | Vpexpandd | Vpexpandq
             | Vpermw | Vpermd | Vpermq | Vpermi2w | Vpermi2d | Vpermi2q | Vpermt2w | Vpermt2d

@@ -36,6 +36,7 @@ impl Step<'_> {
                 self.write_selected(lanes.filter(|lane| lane & secret != 0).sum())
             }
             Rule::Shuffle => self.shuffle(),
+            Rule::ShuffleBytes => self.shuffle_bytes(),
             Rule::Carry => {
                 let secret = self.summands()?;
                 self.finish(secret | secret.wrapping_neg())
@@ -105,6 +106,25 @@ impl Step<'_> {
             secret |= (self.read(operand as u32)? >> (4 * word) & first(4)) << (4 * i);
         }
         self.write(0, secret)
+    }
+
+    /// Likewise, for a rotation by whole bytes. Asking for the order stops the process, so this
+    /// does so only if it matters.
+    fn shuffle_bytes(&mut self) -> Result<()> {
+        let (source, len) = (self.read(1)?, self.width(0));
+        if self.read(2)? != 0 || source == 0 || source == first(len) {
+            return self.mix();
+        }
+        let order = if self.instruction.op2_kind() == OpKind::Memory {
+            let address = self.address(&self.named(), 0)?;
+            self.values.memory(address, len)?
+        } else {
+            self.values.vector(self.instruction.op2_register())?
+        };
+        // An index with its top bit set gives zero.
+        let copies = (0..len).filter(|&i| order[i] < 128);
+        let secret = copies.map(|i| (source >> ((i & !15) + usize::from(order[i] & 15)) & 1) << i);
+        self.write(0, secret.sum())
     }
 
     /// The operand that is not chosen may be a dead stack slot, with an old secret in it.

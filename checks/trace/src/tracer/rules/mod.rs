@@ -22,13 +22,16 @@ use super::shadow::Shadow;
 use choice::Rule;
 pub use leaks::Leak;
 
-/// What the registers hold before an instruction, for its addresses, count, mask or condition.
+/// What the process holds before an instruction, for its addresses, count, mask, order or condition.
 pub trait Values {
     /// All 64 bits of an integer or mask register, or the base of a segment.
     fn integer(&mut self, register: Register) -> Result<u64>;
 
     /// The bytes of a vector register.
     fn vector(&mut self, register: Register) -> Result<Vec<u8>>;
+
+    /// The bytes at an address.
+    fn memory(&mut self, address: u64, len: usize) -> Result<Vec<u8>>;
 
     /// The bits of `rflags`.
     fn flags(&mut self) -> Result<u64>;

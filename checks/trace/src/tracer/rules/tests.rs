@@ -83,6 +83,10 @@ impl Values for Fixed {
         Ok(bytes)
     }
 
+    fn memory(&mut self, _: u64, len: usize) -> Result<Vec<u8>> {
+        Ok(vec![5; len])
+    }
+
     /// Only the zero flag is set.
     fn flags(&mut self) -> Result<u64> {
         Ok(1 << 6)
@@ -223,6 +227,9 @@ fn arithmetic_spreads_no_further_than_it_can() {
         "vpshufd xmm2, xmm1, 0x4e" => ZMM2 == 0xf000;
         "vpunpcklqdq ymm2, ymm1, ymm0" => ZMM2 == 0xff00_fff0;
         "vpunpckhqdq ymm2, ymm0, ymm1" => ZMM2 == 0x00ff_00ff;
+        "vpshufb ymm2, ymm1, [rdi]" => ZMM2 == 0xffff;
+        "vpshufb ymm2, ymm1, ymm3" => ZMM2 == 0;
+        "vpshufb ymm2, ymm3, ymm1" => ZMM2 == 0xffff_ffff;
         "vpbroadcastq ymm2, xmm1" => ZMM2 == 0xf0f0_f0f0;
         "vpaddd zmm2, zmm3, dword ptr [rsi + 4]{1to16}" => ZMM2 == ALL;
     }

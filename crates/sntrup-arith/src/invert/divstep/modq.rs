@@ -37,6 +37,16 @@ impl Jumps {
             first_group: group_len(p) / 6,
         }
     }
+
+    /// An entry of a jump's matrix, to be evaluated from `first_coset` on.
+    fn input<'a, L>(&'a self, entry: &'a [Row<L>], first_coset: usize) -> Input<'a, L> {
+        let (poly, table) = (&entry[1..=jump::ROWS], &self.entry);
+        Input::Other {
+            poly,
+            table,
+            first_coset,
+        }
+    }
 }
 
 /// Rows in the spectrum of a polynomial of degree `p`.
@@ -89,12 +99,7 @@ pub(crate) fn invert<S: RowWise>(
     evaluate::spectrum(s, plan, Input::Small(&poly[..input.len()]), f);
     reverse(s, &input.as_flattened()[..p], poly.as_flattened_mut());
     poly.as_flattened_mut()[p] = 0.into();
-    evaluate::spectrum(
-        s,
-        plan,
-        Input::Any(&poly[..input.len()], &plan.element, 0),
-        g,
-    );
+    evaluate::spectrum(s, plan, Input::Any(&poly[..input.len()]), g);
 
     let mut control = Control {
         delta: [1.into(); 16],
@@ -152,12 +157,7 @@ fn apply<S: RowWise>(
     for (group, first_coset) in [(0..middle, 0), (middle..f.len(), tables.first_group)] {
         let (mut windows, _) = split::<_, 4>(scratch, 2 * group.len());
         for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
-            evaluate::window(
-                s,
-                plan,
-                Input::Any(&entry[1..=jump::ROWS], &tables.entry, first_coset),
-                window,
-            );
+            evaluate::window(s, plan, tables.input(entry, first_coset), window);
         }
         let divisions = &tables.division.as_flattened()[group.clone()];
         let spectra = [&mut *f, g, v, r].map(|spectrum| &mut spectrum[group.clone()]);
@@ -214,12 +214,7 @@ fn apply_to_v<S: RowWise>(
 ) {
     let (mut windows, _) = split::<_, 2>(scratch, 2 * v.len());
     for (entry, window) in [a, b].into_iter().zip(&mut windows) {
-        evaluate::window(
-            s,
-            plan,
-            Input::Any(&entry[1..=jump::ROWS], &tables.entry, 0),
-            window,
-        );
+        evaluate::window(s, plan, tables.input(entry, 0), window);
     }
     let [a, b] = windows.map(|window| window.as_chunks::<2>().0);
     pass!(s, {
