@@ -1,7 +1,7 @@
 //! The lanes that a mask selects, be it a mask register or the signs of a vector.
 
 use anyhow::Result;
-use iced_x86::{Mnemonic, OpKind, Register};
+use iced_x86::{MemorySize, Mnemonic, OpKind, Register};
 
 use super::{Rule, Step};
 use crate::tracer::shadow::{Bytes, LINE, first};
@@ -31,6 +31,8 @@ impl Step<'_> {
 
         let size = match self.rule {
             Rule::Mix => 1,
+            // Such a form does not tell its lanes, and none is wider than this.
+            Rule::Lanewise if memory == MemorySize::Unknown => 8,
             _ => memory.element_size().max(1),
         };
         let count = match instruction.vsib() {
