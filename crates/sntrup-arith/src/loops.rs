@@ -1,4 +1,4 @@
-//! Loops for the two places where `for` does not serve.
+//! Loops for the places where `for` and the standard iterators do not serve.
 
 /// `for $i in $start..$end`, in a `const fn`.
 macro_rules! each {
@@ -43,4 +43,22 @@ macro_rules! unroll {
             }
         }
     )*}};
+}
+
+/// Like `chunks_exact`, which divides by `len` when it is zipped and little optimised.
+#[inline(always)]
+pub(crate) fn groups<T>(mut items: &[T], len: usize) -> impl Iterator<Item = &[T]> {
+    core::iter::from_fn(
+        #[inline(always)]
+        move || items.split_off(..len),
+    )
+}
+
+/// Likewise `chunks_exact_mut`.
+#[inline(always)]
+pub(crate) fn groups_mut<T>(mut items: &mut [T], len: usize) -> impl Iterator<Item = &mut [T]> {
+    core::iter::from_fn(
+        #[inline(always)]
+        move || items.split_off_mut(..len),
+    )
 }

@@ -7,13 +7,14 @@ use sntrup_kem::Backend;
 pub fn for_long_runs() -> Vec<Backend> {
     let mut backends = all();
     backends.retain(|&backend| backend != Backend::TWIN);
-    if std::env::var_os("SNTRUP_EMULATED").is_some() {
+    if is_emulated() {
         backends.truncate(1);
     }
     backends
 }
 
 /// Every back end, fastest first, after checking that none that this CPU should have is missing.
+/// An emulator is spared the twin.
 pub fn all() -> Vec<Backend> {
     let vectorised: [Option<&str>; _] = [
         #[cfg(target_arch = "x86_64")]
@@ -30,8 +31,13 @@ pub fn all() -> Vec<Backend> {
         .filter(|_| !cfg!(sntrup_backend = "portable"));
     let expected: Vec<&str> = allowed.chain(["portable", "twin"]).collect();
 
-    let backends: Vec<_> = Backend::with_twin().collect();
+    let mut backends: Vec<_> = Backend::with_twin().collect();
     let names: Vec<_> = backends.iter().map(|backend| backend.name()).collect();
     assert_eq!(names, expected);
+    backends.retain(|&backend| backend != Backend::TWIN || !is_emulated());
     backends
+}
+
+fn is_emulated() -> bool {
+    std::env::var_os("SNTRUP_EMULATED").is_some()
 }

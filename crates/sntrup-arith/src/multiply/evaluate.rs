@@ -5,6 +5,7 @@
 
 use super::field::{Field, Symmetric, read_cosets, read_or_zero, with_pairs};
 use super::plan::{Evaluation, Plan, Weights};
+use crate::loops::{groups, groups_mut};
 use crate::simd::backend::entry;
 use crate::simd::{Row, RowWise, pass};
 
@@ -37,8 +38,8 @@ pub(crate) fn spectrum<S: RowWise>(
     let (table, first_coset) = sum(s, plan, input, 6, out);
     pass!(s, {
         let field = Field::new(s, plan);
-        let twists = table.twist[first_coset..].chunks_exact(S::ROWS);
-        for (cosets, twists) in out.chunks_exact_mut(6 * S::ROWS).zip(twists) {
+        let twists = groups(&table.twist[first_coset..], S::ROWS);
+        for (cosets, twists) in groups_mut(out, 6 * S::ROWS).zip(twists) {
             let values =
                 field.settle(field.fourier(field.twist(read_cosets(s, cosets, 6), twists)));
             unroll!(J in 0, 6 => s.write_apart(&mut cosets[J..], 6, s.swap_pairs(values[J])));
@@ -57,10 +58,8 @@ pub(crate) fn window<S: RowWise>(
     let (twists, points) = (&table.twist[first_coset..], &plan.points[first_coset..]);
     pass!(s, {
         let field = Field::new(s, plan);
-        let constants = twists
-            .chunks_exact(S::ROWS)
-            .zip(points.chunks_exact(S::ROWS));
-        for (cosets, (twists, points)) in out.chunks_exact_mut(12 * S::ROWS).zip(constants) {
+        let constants = groups(twists, S::ROWS).zip(groups(points, S::ROWS));
+        for (cosets, (twists, points)) in groups_mut(out, 12 * S::ROWS).zip(constants) {
             let values =
                 field.settle(field.fourier(field.twist(read_cosets(s, cosets, 12), twists)));
             let wrapped = field.twist(values, points);
@@ -80,8 +79,8 @@ pub(crate) fn window_to_spectrum<S: RowWise>(
     out: &mut [Row<S::Lane>],
 ) {
     pass!(s, {
-        let windows = window.as_chunks::<2>().0.chunks_exact(S::ROWS);
-        for (rows, windows) in out.chunks_exact_mut(S::ROWS).zip(windows) {
+        let windows = groups(window.as_chunks::<2>().0, S::ROWS);
+        for (rows, windows) in groups_mut(out, S::ROWS).zip(windows) {
             s.write(
                 rows,
                 s.swap_pairs(s.read_each(s.per_row(|point| &windows[point][1]))),

@@ -2,6 +2,7 @@
 
 use super::field::{Field, Symmetric, read_cosets, with_pairs};
 use super::plan::{Interpolation, Plan};
+use crate::loops::{groups, groups_mut};
 use crate::ring::modulus::Twiddle;
 use crate::simd::{Row, RowWise, pass};
 
@@ -20,10 +21,8 @@ pub(crate) fn from_spectrum<S: RowWise>(
     let untwisted = &mut *out;
     pass!(s, {
         let field = Field::new(s, plan);
-        let outputs = untwisted
-            .chunks_exact_mut(6 * S::ROWS)
-            .zip(table.untwist.chunks_exact(S::ROWS));
-        for (cosets, (out, twiddles)) in spectrum.chunks_exact(6 * S::ROWS).zip(outputs) {
+        let outputs = groups_mut(untwisted, 6 * S::ROWS).zip(groups(&table.untwist, S::ROWS));
+        for (cosets, (out, twiddles)) in groups(spectrum, 6 * S::ROWS).zip(outputs) {
             let mut values = read_cosets(s, cosets, 6);
             field.is_settled(&values);
             for value in &mut values {

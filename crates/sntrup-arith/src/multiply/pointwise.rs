@@ -3,6 +3,7 @@
 use super::field::{Field, SETTLED};
 use super::interpolate::untwist;
 use super::plan::Plan;
+use crate::loops::{groups, groups_mut};
 use crate::simd::{PerRow, Row, RowWise, pass};
 
 /// Multiplies at every point, and takes each coset through [`untwist`] while it is in registers.
@@ -15,11 +16,11 @@ pub(super) fn multiply<S: RowWise>(
 ) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let windows = window.as_chunks::<2>().0.chunks_exact(6 * S::ROWS);
-        let operands = windows.zip(spectrum.chunks_exact(6 * S::ROWS));
-        let twiddles = plan.product.untwist.chunks_exact(S::ROWS);
+        let windows = groups(window.as_chunks::<2>().0, 6 * S::ROWS);
+        let operands = windows.zip(groups(spectrum, 6 * S::ROWS));
+        let twiddles = groups(&plan.product.untwist, S::ROWS);
         for ((windows, rows), (out, twiddles)) in
-            operands.zip(out.chunks_exact_mut(6 * S::ROWS).zip(twiddles))
+            operands.zip(groups_mut(out, 6 * S::ROWS).zip(twiddles))
         {
             let mut values = [s.splat(0); 6];
             unroll!(J in 0, 6 => {

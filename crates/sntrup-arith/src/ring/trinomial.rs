@@ -1,5 +1,6 @@
 //! Reduction of a full product modulo `x^p − x − 1`.
 
+use crate::loops::{groups, groups_mut};
 use crate::ring::modulus::Modulus;
 use crate::simd::{Modulo, Row, RowWise, pass};
 
@@ -36,11 +37,11 @@ pub(crate) fn reduce_product<S: RowWise>(
     pass!(s, {
         let (m, indices) = (Modulo::new(s, modulus), s.read_constant(&INDICES));
         let [low, high, high_times_x] =
-            [0, p, p - 1].map(|start| product[start..].as_chunks().0.chunks_exact(S::ROWS));
+            [0, p, p - 1].map(|start| groups(product[start..].as_chunks().0, S::ROWS));
         // The constant term of x·high is zero, not the coefficient below.
         let mut unwanted = s.equal(indices, s.splat(0));
         let terms = low.zip(high).zip(high_times_x);
-        for (rows, ((low, high), shifted)) in remainder.chunks_exact_mut(S::ROWS).zip(terms) {
+        for (rows, ((low, high), shifted)) in groups_mut(remainder, S::ROWS).zip(terms) {
             let [low, high, shifted] = [s.read(low), s.read(high), s.read(shifted)];
             s.bound(&[low, high, shifted], m, |_| 32768. / 3.);
             let sum = s.reduce(s.add(low, s.add(high, s.clear(unwanted, shifted))), m);

@@ -93,10 +93,9 @@ fn sort_blocks<S: Words<N>, const N: usize, const B: usize, const BITONIC: bool>
             for (v, words) in v.iter_mut().zip(&*block) {
                 *v = s.load32(words);
             }
-            let network = const { &Network::new(B, BITONIC) };
-            unroll!(HIGH in 0, 7 => unroll!(LOW in 0, 16 => {
-                if const { 16 * HIGH + LOW < Network::new(B, BITONIC).len } {
-                    let (i, j) = network.pairs[16 * HIGH + LOW];
+            unroll!(HIGH in 0, 8 => unroll!(LOW in 0, 16 => {
+                if const { 16 * HIGH + LOW < Sorter::<B, BITONIC>::NETWORK.len } {
+                    let (i, j) = Sorter::<B, BITONIC>::NETWORK.pairs[16 * HIGH + LOW];
                     order(s, &mut v, i, j);
                 }
             }));
@@ -189,8 +188,7 @@ fn order_halves<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], distance:
 
 #[inline(always)]
 fn order<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], i: usize, j: usize) {
-    let (a, b) = (v[i], v[j]);
-    (v[i], v[j]) = (s.min32(a, b), s.max32(a, b));
+    step!(s, (v[i], v[j]) = (s.min32(v[i], v[j]), s.max32(v[i], v[j])));
 }
 
 /// In each vector, orders the lanes whose indices differ in `BIT`, if that is below `HALF`.
@@ -248,9 +246,16 @@ fn pack_tags<S: Words<N>, const N: usize, const B: usize>(
     });
 }
 
+/// Names a network, so that the compiler derives it only once.
+struct Sorter<const B: usize, const BITONIC: bool>;
+
+impl<const B: usize, const BITONIC: bool> Sorter<B, BITONIC> {
+    const NETWORK: &Network = &Network::new(B, BITONIC);
+}
+
 /// The comparisons that sort one block.
 struct Network {
-    pairs: [(usize, usize); 7 * 16],
+    pairs: [(usize, usize); 8 * 16],
     len: usize,
 }
 

@@ -52,7 +52,8 @@ pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
         let inputs: &mut [[u64; 4]] = bytemuck::cast_slice_mut(&mut scratch[..INPUT_ROWS]);
         let (states, shift) = (&mut gather(hashes), hashes.len() >> 1);
         let spare = &mut [0; 128];
-        for first in (0..blocks).step_by(4 >> shift) {
+        let mut first = 0;
+        while first < blocks {
             let lanes = ((blocks - first) << shift).min(4);
             for lane in 0..lanes {
                 let hash = &hashes[lane & shift];
@@ -79,7 +80,7 @@ pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
             }
             add(r, states, &mut working);
 
-            for lane in (0..lanes).step_by(1 << shift).skip(1) {
+            for lane in (1..lanes >> shift).map(|block| block << shift) {
                 for inputs in inputs.as_flattened()[lane..][..4 * 80].as_chunks::<32>().0 {
                     unroll!(I in 0, 8 => step!(s, {
                         short_round(r, &mut working, r.load64(&inputs[4 * I..].as_chunks().0[0]));
@@ -87,6 +88,7 @@ pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
                 }
                 add(r, states, &mut working);
             }
+            first += 4 >> shift;
         }
         scatter(states, hashes, blocks);
     });

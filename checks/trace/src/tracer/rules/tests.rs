@@ -229,7 +229,7 @@ fn arithmetic_spreads_no_further_than_it_can() {
         "vpunpckhqdq ymm2, ymm0, ymm1" => ZMM2 == 0x00ff_00ff;
         "vpshufb ymm2, ymm1, [rdi]" => ZMM2 == 0xffff;
         "vpshufb ymm2, ymm1, ymm3" => ZMM2 == 0;
-        "vpshufb ymm2, ymm3, ymm1" => ZMM2 == 0xffff_ffff;
+        "vpshufb ymm2, ymm3, ymm1" => ZMM2 == ALL;
         "vpbroadcastq ymm2, xmm1" => ZMM2 == 0xf0f0_f0f0;
         "vpaddd zmm2, zmm3, dword ptr [rsi + 4]{1to16}" => ZMM2 == ALL;
     }
