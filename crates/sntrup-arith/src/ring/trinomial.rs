@@ -1,6 +1,5 @@
 //! Reduction of a full product modulo `x^p − x − 1`.
 
-use crate::loops::{groups, groups_mut};
 use crate::ring::modulus::Modulus;
 use crate::simd::{Modulo, Row, RowWise, pass};
 
@@ -36,18 +35,22 @@ pub(crate) fn reduce_product<S: RowWise>(
     };
     pass!(s, {
         let (m, indices) = (Modulo::new(s, modulus), s.read_constant(&INDICES));
+        let len = remainder.len();
         let [low, high, high_times_x] =
-            [0, p, p - 1].map(|start| groups(product[start..].as_chunks().0, S::ROWS));
+            [0, p, p - 1].map(|start| &product[start..].as_chunks().0[..len]);
         // The constant term of x·high is zero, not the coefficient below.
         let mut unwanted = s.equal(indices, s.splat(0));
-        let terms = low.zip(high).zip(high_times_x);
-        for (rows, ((low, high), shifted)) in groups_mut(remainder, S::ROWS).zip(terms) {
-            let [low, high, shifted] = [s.read(low), s.read(high), s.read(shifted)];
+        for i in (0..len).step_by(S::ROWS) {
+            let [low, high, shifted] = [
+                s.read(&low[i..]),
+                s.read(&high[i..]),
+                s.read(&high_times_x[i..]),
+            ];
             s.bound(&[low, high, shifted], m, |_| 32768. / 3.);
             let sum = s.reduce(s.add(low, s.add(high, s.clear(unwanted, shifted))), m);
             match reduction {
-                Reduction::ModQ => s.write(rows, sum),
-                Reduction::Mod3 => s.write(rows, s.reduce_mod_3(sum)),
+                Reduction::ModQ => s.write(&mut remainder[i..], sum),
+                Reduction::Mod3 => s.write(&mut remainder[i..], s.reduce_mod_3(sum)),
             }
             unwanted = s.splat(0);
         }

@@ -188,7 +188,7 @@ fn order_halves<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], distance:
 
 #[inline(always)]
 fn order<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], i: usize, j: usize) {
-    step!(s, (v[i], v[j]) = (s.min32(v[i], v[j]), s.max32(v[i], v[j])));
+    (v[i], v[j]) = (s.min32(v[i], v[j]), s.max32(v[i], v[j]));
 }
 
 /// In each vector, orders the lanes whose indices differ in `BIT`, if that is below `HALF`.
