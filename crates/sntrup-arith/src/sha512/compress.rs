@@ -9,14 +9,16 @@ use crate::simd::{Aligned, Longs, Row, pass, step};
 /// starts past lane 0 runs on into the next row.
 pub(super) const INPUT_ROWS: usize = 80 + 1;
 
-/// Up to `N` hashes, one in each lane.
+/// Up to `N` hashes, one in each lane. Idle lanes work on whatever `scratch` held.
 pub(super) fn side_by_side<S: Longs<N>, const N: usize>(
     s: S,
     hashes: &mut [Pending],
     blocks: usize,
+    scratch: &mut [Row],
 ) {
     pass!(s, {
-        let Aligned((states, schedule)) = &mut Aligned((gather(hashes), [[0; N]; 16]));
+        let schedule = bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(&mut scratch[..4 * N]));
+        let Aligned(states) = &mut Aligned(gather(hashes));
         let spare = &mut [0; 128];
         for block in 0..blocks {
             for (lane, hash) in hashes.iter().enumerate() {

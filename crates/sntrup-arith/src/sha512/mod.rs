@@ -122,13 +122,18 @@ impl Hasher<'_> {
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             (Kind::Avx2(s), 2) => compress::schedules_ahead((s, s), hashes, blocks, self.scratch),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx2(s), _) => side_by_side(s, hashes, blocks),
+            (Kind::Avx2(s), _) => side_by_side(s, hashes, blocks, self.scratch),
             #[cfg(any(test, feature = "_twin"))]
             (crate::simd::backend::Kind::Twin(s), ..=2) => {
                 compress::schedules_ahead((s.0, s.0), hashes, blocks, self.scratch)
             }
             (_, ..=3) => hashes.iter_mut().for_each(|hash| by_sha2(hash, blocks)),
-            _ => dispatch!(self.backend, |s| side_by_side(s, hashes, blocks)),
+            _ => dispatch!(self.backend, |s| side_by_side(
+                s,
+                hashes,
+                blocks,
+                self.scratch
+            )),
         }
     }
 }

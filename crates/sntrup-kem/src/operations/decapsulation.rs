@@ -102,10 +102,12 @@ pub struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom
     decapsulation: Decapsulation<P, M>,
     slots: Polynomials<P::Ring>,
     operand: Operand<P::Ring>,
+    /// Waits here until the key has passed its last check.
+    secret: Hash,
 }
 
 zeroed!(DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring>> {
-    decapsulation, slots, operand
+    decapsulation, slots, operand, secret
 });
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
@@ -124,12 +126,13 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
         };
         // The stored hash is checked last, since it costs least beside the other hashes.
         let pk_hash = &mut Pending::new(prefix::PUBLIC_KEY, [parts.pk]);
-        let secret = Item::Ciphertext
-            .check_len(ct, P::CIPHERTEXT_LEN)
-            .map(|()| SharedSecret(self.decapsulation.open(backend, key, ct, pk_hash)));
+        if ct.len() == P::CIPHERTEXT_LEN {
+            self.secret = self.decapsulation.open(backend, key, ct, pk_hash);
+        }
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
         parts.check_hash(&ring.hasher().finish(pk_hash))?;
-        secret
+        Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
+        Ok(SharedSecret(self.secret))
     }
 }
 

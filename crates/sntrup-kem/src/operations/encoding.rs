@@ -65,9 +65,10 @@ impl<'a> Parts<'a> {
 
     /// Compares the stored hash with `H(4, pk)`.
     pub(crate) fn check_hash(&self, computed: &Hash) -> Result<(), Error> {
-        (computed == self.pk_hash)
-            .then_some(())
-            .ok_or(Error::DamagedKey(Damage::Hash))
+        if computed != self.pk_hash {
+            return Err(Error::DamagedKey(Damage::Hash));
+        }
+        Ok(())
     }
 }
 
