@@ -7,7 +7,7 @@ use sntrup_arith::{Backend, Ring};
 use super::encapsulation::encrypt;
 use super::encoding::{Parts, prepare_h, prepare_three_f, prepare_v};
 use super::polynomials::Polynomials;
-use crate::error::{Error, Item};
+use crate::error::{Damage, Error, Item};
 use crate::hash::{Hash, Pending, prefix};
 use crate::keys::{DecapsulationKey, ParameterSet};
 use crate::shared_secret::SharedSecret;
@@ -130,7 +130,10 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
             self.secret = self.decapsulation.open(backend, key, ct, pk_hash);
         }
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
-        parts.check_hash(&ring.hasher().finish(pk_hash))?;
+        // An error that `?` copies could bring stale bytes of this frame along in its padding.
+        if ring.hasher().finish(pk_hash) != parts.pk_hash {
+            return Err(Error::DamagedKey(Damage::Hash));
+        }
         Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
         Ok(SharedSecret(self.secret))
     }

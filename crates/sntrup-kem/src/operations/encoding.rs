@@ -5,7 +5,7 @@ use sntrup_arith::{Backend, Ring, Rq};
 
 use super::polynomials::Polynomials;
 use crate::error::{Damage, Error, Item};
-use crate::hash::{Hash, prefix};
+use crate::hash::prefix;
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 
 /// The encoding of a secret key: `small(f) ‖ small(v) ‖ pk ‖ ρ ‖ H(4, pk)`.
@@ -35,7 +35,7 @@ pub(crate) fn encode<P: ParameterSet>(key: &DecapsulationKey<P>, mut out: &mut [
 }
 
 impl<'a> Parts<'a> {
-    /// Splits an encoding, and checks its secret parts. [`check_hash`](Self::check_hash) does the rest.
+    /// Splits an encoding, and checks its secret parts. The caller checks `pk_hash`.
     pub(crate) fn checked<P: ParameterSet>(
         ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
         slots: &mut Polynomials<P::Ring>,
@@ -61,14 +61,6 @@ impl<'a> Parts<'a> {
             rho,
             pk_hash,
         })
-    }
-
-    /// Compares the stored hash with `H(4, pk)`.
-    pub(crate) fn check_hash(&self, computed: &Hash) -> Result<(), Error> {
-        if computed != self.pk_hash {
-            return Err(Error::DamagedKey(Damage::Hash));
-        }
-        Ok(())
     }
 }
 
@@ -136,7 +128,9 @@ impl<P: ParameterSet> Import<P> {
     ) -> Result<(), Error> {
         let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
         let parts = Parts::checked::<P>(ring, &mut self.slots, bytes)?;
-        parts.check_hash(&ring.hasher().hash(prefix::PUBLIC_KEY, [parts.pk]))?;
+        if ring.hasher().hash(prefix::PUBLIC_KEY, [parts.pk]) != parts.pk_hash {
+            return Err(Error::DamagedKey(Damage::Hash));
+        }
         key.packed_f.as_mut().copy_from_slice(parts.f);
         key.packed_v.as_mut().copy_from_slice(parts.v);
         key.public.encoded.as_mut().copy_from_slice(parts.pk);
