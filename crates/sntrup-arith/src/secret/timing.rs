@@ -76,6 +76,32 @@ mod arm {
         };
     }
 
+    /// Older versions of qemu have the bit but do not report it, so for the test the CPU is asked too.
+    #[cfg(all(test, target_os = "linux", target_env = "gnu"))]
+    #[unsafe(no_mangle)]
+    extern "C" fn getauxval(kind: u64) -> u64 {
+        const AT_HWCAP: u64 = 16;
+        const HWCAP_CPUID: u64 = 1 << 11;
+        const HWCAP_DIT: u64 = 1 << 24;
+        // SAFETY: this is glibc's own name for the function, which takes any number.
+        unsafe extern "C" {
+            safe fn __getauxval(kind: u64) -> u64;
+        }
+
+        let value = __getauxval(kind);
+        if kind != AT_HWCAP || value & HWCAP_CPUID == 0 {
+            return value;
+        }
+        let features: u64;
+        // SAFETY: with `HWCAP_CPUID`, a program may read the registers that list features.
+        unsafe { asm!("mrs {}, id_aa64pfr0_el1", out(reg) features, options(nostack)) };
+        if (features >> 48) & 15 == 0 {
+            value
+        } else {
+            value | HWCAP_DIT
+        }
+    }
+
     #[test]
     fn dit_is_set_under_the_guard_and_then_restored() {
         use crate::secret::guard::guarded;
