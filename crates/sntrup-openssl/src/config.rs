@@ -15,9 +15,10 @@ impl Config {
     /// OpenSSL gives a provider no list of its settings, only a way to `look_up` each.
     pub fn read(look_up: impl Fn(&str) -> Option<String>) -> Result<Self, Error> {
         let setting = |key: &str| {
-            let value = look_up(key)?;
-            let key = key.into();
-            Some(Setting { key, value })
+            spellings(key).into_iter().find_map(|key| {
+                let value = look_up(&key)?;
+                Some(Setting { key, value })
+            })
         };
 
         let mut pool = PoolOptions::new();
@@ -52,6 +53,18 @@ impl Config {
         }
         Ok(Self { pool, groups })
     }
+}
+
+/// `key` with each word in lower case, in upper case or capitalised, since a look-up must match
+/// exactly. The one in lower case comes first.
+fn spellings(key: &str) -> Vec<String> {
+    let words = key.split_inclusive(['_', '.']);
+    words.fold(vec![String::new()], |starts, word| {
+        let upper = word.to_ascii_uppercase();
+        let forms = [word, &upper, &[&upper[..1], &word[1..]].concat()];
+        let extend = |start: &String| forms.map(|form| [start, form].concat());
+        starts.iter().flat_map(extend).collect()
+    })
 }
 
 struct Setting {
@@ -133,6 +146,9 @@ mod tests {
             ("pooling", "Yes", default),
             ("pooling", "OFF", default.unpooled()),
             ("pooling", "0", default.unpooled()),
+            ("Pooling", "off", default.unpooled()),
+            ("MAX_BATCH", "2", default.max_batch(2)),
+            ("Max_Batch", "2", default.max_batch(2)),
         ] {
             assert_eq!(read(&[(key, value)]).unwrap().pool, expected, "{key}");
         }
@@ -153,6 +169,21 @@ mod tests {
                 0x2FB3, 0xFE72, 0x0233, 0xFE01, 0xFE00, 0xFE63, 0xFE64, 0xFE65
             ]
         );
+    }
+
+    #[test]
+    fn a_key_can_have_any_usual_capitalisation() {
+        for key in [
+            "code_point.X25519_SNTRUP761",
+            "code_point.X25519_sntrup761",
+            "Code_point.x25519_Sntrup761",
+            "CODE_POINT.X25519_SNTRUP761",
+        ] {
+            let config = read(&[(key, "0xFEA0")]).unwrap();
+            assert_eq!(config.groups[0].code_point, 0xFEA0, "{key}");
+            let message = read(&[(key, "0")]).err().unwrap().to_string();
+            assert!(message.starts_with(key), "{message}");
+        }
     }
 
     #[test]

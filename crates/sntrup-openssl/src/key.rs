@@ -74,6 +74,10 @@ impl Key {
         Ok(key)
     }
 
+    pub fn is_pair(&self) -> bool {
+        self.private.is_some()
+    }
+
     pub fn public_bytes(&self) -> Option<&[u8]> {
         self.public.as_deref()
     }

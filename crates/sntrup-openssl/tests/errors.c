@@ -64,8 +64,7 @@ static void missing_halves(const char *name, EVP_PKEY *key) {
     CHECK(!encapsulate(partial, &ciphertext, &secret) && raised("missing key", "no public key"));
     EVP_PKEY_free(partial);
 
-    /* A new public key displaces the private key. */
-    partial = generate(name);
+    partial = generate_blank(name);
     CHECK(EVP_PKEY_set1_encoded_public_key(partial, pk.data, pk.len) == 1);
     CHECK(encapsulate(partial, &ciphertext, &secret));
     CHECK(!decapsulate(partial, &ciphertext, &secret) && raised("missing key", "no private key"));
@@ -119,6 +118,37 @@ static void bad_parameters(const char *name, EVP_PKEY *key) {
     EVP_PKEY_CTX *ctx = EVP_PKEY_CTX_new_from_name(library, name, NULL);
     CHECK(EVP_PKEY_keygen_init(ctx) == 1);
     CHECK(EVP_PKEY_CTX_set_group_name(ctx, "X25519") < 1 && raised("bad parameter", name));
+
+    char padded[64] = {0};
+    OSSL_PARAM group[] = {OSSL_PARAM_utf8_string("group", padded, sizeof padded), OSSL_PARAM_END};
+    strcpy(padded, name);
+    CHECK(EVP_PKEY_CTX_set_params(ctx, group) == 1);
+    strcat(padded, "0");
+    CHECK(EVP_PKEY_CTX_set_params(ctx, group) < 1 && raised("bad parameter", name));
+    EVP_PKEY_CTX_free(ctx);
+}
+
+static void a_key_pair_keeps_its_private_key(const char *name, EVP_PKEY *key) {
+    EVP_PKEY *pair = generate(name);
+    bytes pk = public_bytes(key), before = private_bytes(pair);
+    CHECK(EVP_PKEY_set1_encoded_public_key(pair, pk.data, pk.len) != 1);
+    CHECK(raised("bad parameter", "would discard the private key"));
+    bytes after = private_bytes(pair);
+    CHECK(same(&before, &after));
+    exchange(pair, pair);
+    EVP_PKEY_free(pair);
+}
+
+static void a_callers_randomness(EVP_PKEY *key) {
+    unsigned char zeros[32] = {0};
+    OSSL_PARAM ikme[] = {OSSL_PARAM_octet_string("ikme", zeros, sizeof zeros), OSSL_PARAM_END};
+    OSSL_PARAM seed[] = {OSSL_PARAM_octet_string("seed", zeros, sizeof zeros), OSSL_PARAM_END};
+    EVP_PKEY_CTX *ctx = context(key);
+    CHECK(EVP_PKEY_encapsulate_init(ctx, ikme) < 1 && raised("bad parameter", "ikme is refused"));
+    CHECK(EVP_PKEY_encapsulate_init(ctx, NULL) == 1);
+    CHECK(EVP_PKEY_CTX_set_params(ctx, ikme) < 1 && raised("bad parameter", "ikme is refused"));
+    CHECK(EVP_PKEY_keygen_init(ctx) == 1);
+    CHECK(EVP_PKEY_CTX_set_params(ctx, seed) < 1 && raised("bad parameter", "seed is refused"));
     EVP_PKEY_CTX_free(ctx);
 }
 
@@ -150,6 +180,8 @@ void test_errors(void) {
         damaged_keys(g, key);
         if (g->secret_len == 64) low_order_points(g->name, key);
         bad_parameters(g->name, key);
+        a_key_pair_keeps_its_private_key(g->name, key);
+        a_callers_randomness(key);
         a_failing_generator(g, key);
         exchange(key, key);
         EVP_PKEY_free(key);

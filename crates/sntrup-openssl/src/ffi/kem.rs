@@ -1,11 +1,11 @@
 //! Encapsulation and decapsulation.
 
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int, c_void};
 use std::{ptr, slice};
 
 use super::id;
 use super::object::{self, Context, Object};
-use super::params::Inputs;
+use super::params::{Inputs, Param};
 use super::tables::{Algorithm, Dispatch, dispatch_table};
 use crate::error::Error;
 use crate::group::GROUPS;
@@ -30,7 +30,12 @@ const FUNCTIONS: &[Dispatch] = dispatch_table! {
     id::KEM_DECAPSULATE => decapsulate,
     id::KEM_FREECTX => object::free::<Operation>,
     id::KEM_DUPCTX => dup,
+    id::KEM_SET_CTX_PARAMS => set_params,
+    id::KEM_SETTABLE_CTX_PARAMS => settable_params,
 };
+
+/// What OpenSSL's own KEMs take in place of random bytes.
+const RANDOMNESS: &CStr = c"ikme";
 
 /// Has its key once it is initialised.
 #[derive(Clone)]
@@ -53,9 +58,10 @@ extern "C" fn dup(operation: Option<&Object<Operation>>) -> Option<Box<Object<Op
 extern "C" fn init<const DECAPSULATES: bool>(
     operation: Option<&mut Object<Operation>>,
     key: Option<&Object<Key>>,
-    _: Inputs,
+    params: Inputs,
 ) -> c_int {
     object::change(operation, |operation| {
+        params.refuse_randomness(RANDOMNESS)?;
         let key = object::argument("key", key)?;
         let needed = Selection {
             public: true,
@@ -65,6 +71,16 @@ extern "C" fn init<const DECAPSULATES: bool>(
         *operation = Operation(Some(key.select(needed)));
         Ok(())
     })
+}
+
+/// There is nothing to set. Without this, OpenSSL would refuse `ikme` and give no reason.
+extern "C" fn set_params(operation: Option<&Object<Operation>>, params: Inputs) -> c_int {
+    object::call(operation, |_| params.refuse_randomness(RANDOMNESS))
+}
+
+extern "C" fn settable_params(_: *const c_void, _: Context) -> *const Param<'static> {
+    const PARAMS: &[Param] = &[Param::END];
+    PARAMS.as_ptr()
 }
 
 /// A null `ciphertext` asks for the lengths.

@@ -83,6 +83,7 @@ struct Generator {
 impl Generator {
     /// libssl names the group, though the key's type leaves no choice.
     fn check(&self, params: Inputs) -> Result<(), Error> {
+        params.refuse_randomness(c"seed")?;
         let name = self.blank.group.name;
         match params.text(GROUP_NAME)? {
             Some(asked) if !asked.eq_ignore_ascii_case(name.to_bytes()) => Err(Error::Parameter {
@@ -187,6 +188,12 @@ extern "C" fn settable_params(_: Context) -> *const Param<'static> {
 extern "C" fn set_params(key: Option<&mut Object<Key>>, params: Inputs) -> c_int {
     object::change(key, |key| {
         if let Some(share) = params.octets(KEY_SHARE)? {
+            if key.is_pair() {
+                return Err(Error::Refused(
+                    KEY_SHARE,
+                    "it would discard the private key",
+                ));
+            }
             *key = key.import(Some(share), None)?;
         }
         Ok(())

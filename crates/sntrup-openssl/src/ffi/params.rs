@@ -96,9 +96,19 @@ impl<'a> Inputs<'a> {
         self.find(name).map(read).transpose()
     }
 
+    /// A caller may give the size of a whole buffer, so the text ends at any NUL.
     pub fn text(self, name: &CStr) -> Result<Option<&'a [u8]>, Error> {
         let read = |param: &Param<'a>| param.bytes(UTF8_STRING, "a UTF-8 string");
-        self.find(name).map(read).transpose()
+        let bytes = self.find(name).map(read).transpose()?;
+        Ok(bytes.and_then(|bytes| bytes.split(|&byte| byte == 0).next()))
+    }
+
+    /// Fails if the caller supplies randomness under this name. Ignoring it would pass off a random
+    /// result as a repeatable one.
+    pub fn refuse_randomness(self, name: &'static CStr) -> Result<(), Error> {
+        let why = "this provider takes randomness only from the operating system";
+        self.find(name)
+            .map_or(Ok(()), |_| Err(Error::Refused(name, why)))
     }
 
     fn find(self, name: &CStr) -> Option<&'a Param<'a>> {
