@@ -53,7 +53,10 @@ async fn get(url: &Uri, config: ClientConfig) -> Result<()> {
     let tcp = server.connect().await?;
     let connector = TlsConnector::from(Arc::new(config));
     let tls = connector.connect(server.host, tcp).await?;
-    eprintln!("negotiated {}", demo::groups::negotiated(tls.get_ref().1));
+    demo::log::line(format!(
+        "negotiated {}",
+        demo::groups::negotiated(tls.get_ref().1)
+    ));
 
     let (mut sender, connection) = http1::handshake(TokioIo::new(tls)).await?;
     tokio::spawn(connection);

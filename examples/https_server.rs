@@ -11,14 +11,14 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use demo::listener::{self, Patience};
-use demo::server::{self, ServerArgs};
+use demo::server::ServerArgs;
 use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Request, Response};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use rustls_sntrup::ServerConfigs;
 use tokio::net::TcpStream;
+use tokio_rustls::TlsAcceptor;
 
 /// Serves HTTPS until it is interrupted: over sntrup to clients that have it, and as usual to others.
 #[derive(Parser)]
@@ -41,13 +41,15 @@ async fn main() -> ExitCode {
 }
 
 async fn run(args: Args) -> Result<()> {
-    let configs = args.tls.configs()?;
-    let handle = |tcp| answer(tcp, configs.clone(), args.patience);
+    let acceptor = args.tls.acceptor()?;
+    let handle = |tcp| answer(tcp, acceptor.clone(), args.patience);
     listener::run(args.listen, args.patience, handle).await
 }
 
-async fn answer(tcp: TcpStream, configs: ServerConfigs, patience: Patience) -> Result<()> {
-    let tls = patience.handshake(server::accept(&configs, tcp)).await?;
+async fn answer(tcp: TcpStream, acceptor: TlsAcceptor, patience: Patience) -> Result<()> {
+    let tls = patience
+        .handshake(async { Ok(acceptor.accept(tcp).await?) })
+        .await?;
     let group = demo::groups::negotiated(tls.get_ref().1);
 
     let service = service_fn(async |_: Request<_>| {

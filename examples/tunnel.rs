@@ -16,11 +16,10 @@ use anyhow::Result;
 use clap::Parser;
 use demo::client::{Address, ClientArgs};
 use demo::listener::{self, Patience};
-use demo::server::{self, ServerArgs};
+use demo::server::ServerArgs;
 use rustls::pki_types::{InvalidDnsNameError, ServerName};
-use rustls_sntrup::ServerConfigs;
 use tokio::net::TcpStream;
-use tokio_rustls::{TlsConnector, TlsStream};
+use tokio_rustls::{TlsAcceptor, TlsConnector, TlsStream};
 
 /// Carries plain TCP through TLS with sntrup, until it is interrupted.
 #[derive(Parser)]
@@ -84,15 +83,15 @@ async fn main() -> ExitCode {
 
 impl Server {
     async fn run(self: Arc<Self>) -> Result<()> {
-        let configs = self.tls.configs()?;
-        let handle = |tcp| Arc::clone(&self).terminate(tcp, configs.clone());
+        let acceptor = self.tls.acceptor()?;
+        let handle = |tcp| Arc::clone(&self).terminate(tcp, acceptor.clone());
         listener::run(self.listen, self.patience, handle).await
     }
 
     /// The service hears of a client only once its handshake has succeeded.
-    async fn terminate(self: Arc<Self>, tcp: TcpStream, configs: ServerConfigs) -> Result<()> {
+    async fn terminate(self: Arc<Self>, tcp: TcpStream, acceptor: TlsAcceptor) -> Result<()> {
         let setup = async {
-            let tls = server::accept(&configs, tcp).await?;
+            let tls = acceptor.accept(tcp).await?;
             Ok((tls, self.connect.connect().await?))
         };
         let (tls, plain) = self.patience.handshake(setup).await?;
@@ -121,7 +120,11 @@ impl Client {
 /// Copies both ways until both have ended. One way's end is passed on while the other stays open.
 async fn relay(mut plain: Plain, mut tls: TlsStream<TcpStream>) -> Result<()> {
     let (tcp, state) = tls.get_ref();
-    eprintln!("{}: {}", tcp.peer_addr()?, demo::groups::negotiated(state));
+    demo::log::line(format!(
+        "{}: {}",
+        tcp.peer_addr()?,
+        demo::groups::negotiated(state)
+    ));
     tokio::io::copy_bidirectional(&mut plain.tcp, &mut tls).await?;
     plain.complete = true;
     Ok(())

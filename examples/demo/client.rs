@@ -29,15 +29,14 @@ pub struct ClientArgs {
 }
 
 impl ClientArgs {
-    /// Only the provider and the selector differ from any other rustls client.
+    /// Any other rustls client would do what the closure does.
     pub fn config(&self) -> Result<ClientConfig> {
-        let provider = groups::provider(&self.groups);
-        let mut config = ClientConfig::builder_with_provider(provider.into())
-            .with_safe_default_protocol_versions()?
-            .with_root_certificates(read_ca(&self.ca)?)
-            .with_no_client_auth();
-        config.kx_selector = rustls_sntrup::KEY_SHARES;
-        Ok(config)
+        rustls_sntrup::client_config(groups::provider(&self.groups), |provider| {
+            Ok(ClientConfig::builder_with_provider(provider)
+                .with_safe_default_protocol_versions()?
+                .with_root_certificates(read_ca(&self.ca)?)
+                .with_no_client_auth())
+        })
     }
 }
 

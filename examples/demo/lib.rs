@@ -9,6 +9,7 @@ pub mod echo;
 pub mod groups;
 pub mod identity;
 pub mod listener;
+pub mod log;
 pub mod pem;
 pub mod server;
 
@@ -16,18 +17,20 @@ use std::process::ExitCode;
 
 /// Ends an example, printing any error with its causes on one line.
 pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
+    let code = outcome.map_or_else(
+        |error| {
+            log::line(format!("error: {error:#}"));
             ExitCode::FAILURE
-        }
-    }
+        },
+        |()| ExitCode::SUCCESS,
+    );
+    log::flush();
+    code
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/tls.md")]
-struct TlsGuide;
+#[doc = include_str!("../../docs/tls-groups.md")]
+struct TlsGroups;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/pool.md")]

@@ -10,6 +10,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
+use crate::log;
+
 /// Accepting fails when descriptors run out. Trying again at once would only spin.
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 
@@ -52,18 +54,18 @@ pub async fn run<F: Future<Output = Result<()>> + Send + 'static>(
     let stop = stop_signal()?;
     let listener = TcpListener::bind(address).await;
     let listener = listener.with_context(|| format!("--listen {address}"))?;
-    eprintln!("listening on {}", listener.local_addr()?);
+    log::line(format!("listening on {}", listener.local_addr()?));
 
     let mut open = serve(listener, stop, handle).await;
     let insist = stop_signal()?;
-    eprintln!("shutting down");
+    log::line("shutting down");
     tokio::select! {
         () = async { while open.join_next().await.is_some() {} } => {}
         () = sleep(patience.grace) => {}
         () = insist => {}
     }
     if !open.is_empty() {
-        eprintln!("connections cut off: {}", open.len());
+        log::line(format!("connections cut off: {}", open.len()));
     }
     open.shutdown().await;
     Ok(())
@@ -88,12 +90,12 @@ pub async fn serve<F: Future<Output = Result<()>> + Send + 'static>(
                 let connection = handle(tcp);
                 open.spawn(async move {
                     if let Err(error) = connection.await {
-                        eprintln!("{peer}: {error:#}");
+                        log::line(format!("{peer}: {error:#}"));
                     }
                 });
             }
             Err(error) => {
-                eprintln!("cannot accept a connection: {error}");
+                log::line(format!("cannot accept a connection: {error}"));
                 sleep(PAUSE_AFTER_ERROR).await;
             }
         }

@@ -2,13 +2,11 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rustls::ServerConfig;
-use rustls_sntrup::ServerConfigs;
-use tokio::net::TcpStream;
-use tokio_rustls::LazyConfigAcceptor;
-use tokio_rustls::server::TlsStream;
+use tokio_rustls::TlsAcceptor;
 
 use crate::groups::{self, Group};
 use crate::identity::{Identity, KeyType, SelfSigned};
@@ -34,13 +32,16 @@ pub struct ServerArgs {
 }
 
 impl ServerArgs {
-    /// The configurations for [`accept`].
-    pub fn configs(&self) -> Result<ServerConfigs> {
-        let identity = self.identity()?;
-        ServerConfigs::new(groups::provider(&self.groups), |provider| {
+    /// Any other rustls server would do what the closure does.
+    pub fn acceptor(&self) -> Result<TlsAcceptor> {
+        let config = rustls_sntrup::server_config(groups::provider(&self.groups), |provider| {
             let builder = ServerConfig::builder_with_provider(provider);
-            Ok(identity.serve(builder.with_safe_default_protocol_versions()?))
-        })
+            anyhow::Ok(
+                self.identity()?
+                    .serve(builder.with_safe_default_protocol_versions()?),
+            )
+        });
+        Ok(Arc::new(config?).into())
     }
 
     fn identity(&self) -> Result<Identity> {
@@ -55,11 +56,4 @@ impl ServerArgs {
             _ => bail!("give either --cert and --key, or --self-signed"),
         }
     }
-}
-
-/// Reads the ClientHello, and finishes the handshake with the configuration that suits it.
-pub async fn accept(configs: &ServerConfigs, tcp: TcpStream) -> Result<TlsStream<TcpStream>> {
-    let start = LazyConfigAcceptor::new(Default::default(), tcp).await?;
-    let config = configs.select(&start.client_hello());
-    Ok(start.into_stream(config).await?)
 }

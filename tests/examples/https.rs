@@ -1,38 +1,37 @@
-//! `https_server`, with `https_client` and `reqwest_client`.
+//! `https_server` and `https_client`.
 
 use crate::files::Files;
-
-const CLIENTS: [&str; 2] = ["https_client", "reqwest_client"];
 
 #[test]
 fn one_server_greets_each_client_over_its_group() {
     let files = Files::new();
     let (_server, address) = files.serve("https_server --self-signed ca.pem");
-    for client in CLIENTS {
-        for (flags, group) in [
-            ("", "x25519_sntrup761"),
-            ("--groups X25519MLKEM768,X25519", "X25519MLKEM768"),
-            ("--groups p-384", "secp384r1"),
-        ] {
-            let outcome = files.succeed(&format!("{client} https://{address} --ca ca.pem {flags}"));
-            assert_eq!(outcome.stdout, format!("Hello over {group}\n"));
-        }
+    for (flags, group) in [
+        ("", "x25519_sntrup761"),
+        ("--groups X25519MLKEM768,X25519", "X25519MLKEM768"),
+        ("--groups p-384", "secp384r1"),
+    ] {
+        let outcome = files.succeed(&format!(
+            "https_client https://{address} --ca ca.pem {flags}"
+        ));
+        assert_eq!(outcome.stdout, format!("Hello over {group}\n"));
     }
 }
 
 #[test]
-fn the_clients_refuse_a_server_that_they_do_not_trust() {
+fn the_client_refuses_a_server_that_it_does_not_trust() {
     let files = Files::new();
     let (_server, address) = files.serve("https_server --cert cert.pem --key key.pem");
-    for client in CLIENTS {
-        let get = format!("{client} https://{address}/page?query");
-        files.succeed(&format!("{get} --ca cert.pem"));
-        files.fail(
-            &format!("{get} --ca other-cert.pem"),
-            "invalid peer certificate",
-        );
-        files.fail(&format!("{client} http://{address} --ca cert.pem"), "URL");
-    }
+    let get = format!("https_client https://{address}/page?query");
+    files.succeed(&format!("{get} --ca cert.pem"));
+    files.fail(
+        &format!("{get} --ca other-cert.pem"),
+        "invalid peer certificate",
+    );
+    files.fail(
+        &format!("https_client http://{address} --ca cert.pem"),
+        "URL",
+    );
 }
 
 #[test]

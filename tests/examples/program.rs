@@ -29,20 +29,7 @@ pub struct Outcome {
 impl Files {
     /// Starts a command line, such as `soak --handshakes 100`, in this folder.
     pub fn start(&self, command: &str) -> Program {
-        let mut words = command.split_whitespace();
-        let name = words.next().unwrap().to_owned() + env::consts::EXE_SUFFIX;
-        let test = env::current_exe().unwrap();
-        let path = test.ancestors().nth(2).unwrap().join("examples").join(name);
-        assert!(path.exists(), "run `cargo build --workspace --examples`");
-
-        let mut child = Command::new(path)
-            .args(words)
-            .current_dir(self.path(""))
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut child = self.spawn(command);
         let (sender, lines) = mpsc::channel();
         let stderr = BufReader::new(child.stderr.take().unwrap());
         thread::spawn(move || {
@@ -58,11 +45,41 @@ impl Files {
         }
     }
 
+    fn spawn(&self, command: &str) -> Child {
+        let mut words = command.split_whitespace();
+        let name = words.next().unwrap().to_owned() + env::consts::EXE_SUFFIX;
+        let test = env::current_exe().unwrap();
+        let path = test.ancestors().nth(2).unwrap().join("examples").join(name);
+        assert!(path.exists(), "run `cargo build --workspace --examples`");
+
+        Command::new(path)
+            .args(words)
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    /// Like [`serve`](Self::serve), but leaves the rest of standard error to the caller.
+    pub fn serve_unheard(&self, command: &str) -> (Program, SocketAddr, impl BufRead + use<>) {
+        let mut child = self.spawn(&format!("{command} --listen 127.0.0.1:0"));
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        let server = Program {
+            child,
+            lines: mpsc::channel().1,
+            stderr: String::new(),
+        };
+        let mut line = String::new();
+        stderr.read_line(&mut line).unwrap();
+        (server, address_in(&line), stderr)
+    }
+
     /// Starts a server on a free port, and waits until it listens.
     pub fn serve(&self, command: &str) -> (Program, SocketAddr) {
         let mut server = self.start(&format!("{command} --listen 127.0.0.1:0"));
-        let line = server.wait_for("listening on ");
-        let address = line.rsplit(' ').next().unwrap().parse().unwrap();
+        let address = address_in(&server.wait_for("listening on "));
         (server, address)
     }
 
@@ -80,6 +97,10 @@ impl Files {
             "`{command}` should fail with `{expected}`: {outcome:#?}"
         );
     }
+}
+
+fn address_in(line: &str) -> SocketAddr {
+    line.split_whitespace().last().unwrap().parse().unwrap()
 }
 
 impl Program {

@@ -213,3 +213,38 @@ fn the_grace_period_or_a_second_signal_ends_the_wait() {
         assert_reset(far);
     }
 }
+
+#[test]
+fn traffic_goes_on_when_standard_error_is_closed() {
+    let (files, service) = (Files::new(), Service::new());
+    let (_server, middle, far_log) =
+        files.serve_unheard(&format!("{SERVER} --connect {}", service.address));
+    let (_client, entrance, near_log) =
+        files.serve_unheard(&format!("{CLIENT} --connect {middle}"));
+    drop((far_log, near_log));
+    for _ in 0..3 {
+        assert_carries(&mut dial(entrance), &mut service.accept());
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn traffic_goes_on_while_nobody_reads_standard_error() {
+    let (files, service) = (Files::new(), Service::new());
+    let (server, middle, log) =
+        files.serve_unheard(&format!("{SERVER} --connect {}", service.address));
+    // Each logs a line of over 60 bytes, which overfills a pipe of 64 KiB and the backlog.
+    for _ in 0..3000 {
+        let mut stranger = dial(middle);
+        stranger.write_all(b"not TLS").unwrap();
+        io::copy(&mut stranger, &mut io::sink()).unwrap();
+    }
+    let (_client, entrance) = files.serve(&format!("{CLIENT} --connect {middle} --grace 1"));
+    assert_carries(&mut dial(entrance), &mut service.accept());
+
+    server.signal("TERM");
+    assert!(
+        log.lines()
+            .any(|line| line.unwrap().contains("lines dropped"))
+    );
+}

@@ -1,54 +1,105 @@
 //! Which key shares a client sends in its first flight.
 
-use rustls::NamedGroup;
+use std::sync::Arc;
+
 use rustls::client::{KeyShareSelection, KeyShareSelector};
-use rustls::crypto::SupportedKxGroup;
+use rustls::crypto::{CryptoProvider, SupportedKxGroup};
+use rustls::{ClientConfig, NamedGroup};
 
 use crate::group::is_sntrup;
 
-/// For [`ClientConfig::kx_selector`](rustls::ClientConfig::kx_selector): sends an sntrup share, and
-/// every share that rustls would have sent without sntrup.
+/// A client's configuration that sends an sntrup share, and all the shares that rustls would send
+/// without sntrup. So other servers choose as they did before, in as many round trips.
 ///
-/// rustls's own selector takes sntrup for a classical group and sends it in place of the classical
-/// share, which costs a round trip with servers that want that one. This selector also sends
-/// X25519, which a hybrid provides at no cost.
+/// `build` is called once, with `provider`, whose first group should be sntrup. The
+/// configuration's `kx_selector` is then replaced.
 ///
-/// If the server chose a post-quantum group last time, only that share is sent. A classical choice
-/// only adds to the shares. Otherwise a server that avoids retries would keep this client on a
-/// classical group for ever, even after an upgrade.
+/// ```
+/// use rustls::ClientConfig;
+/// # let roots = rustls::RootCertStore::empty();
 ///
-/// Any group whose code point rustls does not know is taken to be sntrup.
-pub static KEY_SHARES: &dyn KeyShareSelector = &SntrupAndDefaults;
+/// let mut config = rustls_sntrup::client_config(rustls_sntrup::provider(), |provider| {
+///     ClientConfig::builder_with_provider(provider)
+///         .with_safe_default_protocol_versions()
+///         .map(|builder| builder.with_root_certificates(roots).with_no_client_auth())
+/// })?;
+/// config.alpn_protocols = vec![b"h2".to_vec(), b"http/1.1".to_vec()];
+/// # Ok::<(), rustls::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Whatever `build` returns.
+pub fn client_config<E>(
+    provider: CryptoProvider,
+    build: impl FnOnce(Arc<CryptoProvider>) -> Result<ClientConfig, E>,
+) -> Result<ClientConfig, E> {
+    let mut config = build(provider.into())?;
+    config.kx_selector = &SntrupAndStock;
+    Ok(config)
+}
+
+/// For [`ClientConfig::kx_selector`]: makes fewer keys than [`client_config`] does for servers that
+/// it has met before, at the risk of a round trip.
+///
+/// A first connection sends an sntrup share, every share that rustls would have sent without
+/// sntrup, and X25519, which a hybrid provides at no cost. If the server chose a post-quantum group
+/// last time, only that share is sent, so a server that gains or loses sntrup causes one retry. A
+/// classical choice only adds to the shares. Otherwise a server that avoids retries would keep this
+/// client on a classical group for ever, even after an upgrade.
+pub static KEY_SHARES: &dyn KeyShareSelector = &Frugal;
+
+type Groups<'a> = &'a [&'static dyn SupportedKxGroup];
 
 #[derive(Debug)]
-struct SntrupAndDefaults;
+struct SntrupAndStock;
 
-impl KeyShareSelector for SntrupAndDefaults {
-    fn select_key_shares(
-        &self,
-        hint: Option<usize>,
-        supported: &[&'static dyn SupportedKxGroup],
-    ) -> KeyShareSelection {
-        let names = || supported.iter().map(|group| group.name());
-        if let Some(hint) = hint
-            && names().nth(hint).is_some_and(is_post_quantum)
-        {
-            return KeyShareSelection::new().with(hint);
+impl KeyShareSelector for SntrupAndStock {
+    fn select_key_shares(&self, hint: Option<usize>, groups: Groups<'_>) -> KeyShareSelection {
+        let sntrup = groups.iter().position(|&group| is_sntrup(group));
+        let [post_quantum, classical] = stock_shares(groups);
+        match hint {
+            Some(hint) if !is_sntrup_at(hint, groups) => select([sntrup, Some(hint)]),
+            // The same name may next lead to a server without sntrup, as during a roll-out.
+            _ => select([hint.or(sntrup), post_quantum, classical]),
         }
-
-        [
-            names().position(is_sntrup),
-            names().position(|name| name.post_quantum_secure()),
-            names().position(|name| !is_post_quantum(name)),
-            names().position(|name| name == NamedGroup::X25519),
-            hint,
-        ]
-        .into_iter()
-        .flatten()
-        .fold(KeyShareSelection::new(), KeyShareSelection::with)
     }
 }
 
-fn is_post_quantum(name: NamedGroup) -> bool {
-    is_sntrup(name) || name.post_quantum_secure()
+#[derive(Debug)]
+struct Frugal;
+
+impl KeyShareSelector for Frugal {
+    fn select_key_shares(&self, hint: Option<usize>, groups: Groups<'_>) -> KeyShareSelection {
+        let names = || groups.iter().map(|group| group.name());
+        if let Some(at) = hint
+            && (is_sntrup_at(at, groups)
+                || names().nth(at).is_some_and(|n| n.post_quantum_secure()))
+        {
+            return select([hint]);
+        }
+
+        let sntrup = groups.iter().position(|&group| is_sntrup(group));
+        let [post_quantum, classical] = stock_shares(groups);
+        let x25519 = names().position(|name| name == NamedGroup::X25519);
+        select([sntrup, post_quantum, classical, x25519, hint])
+    }
+}
+
+/// The post-quantum and the classical group that rustls picks when it has no hint. Its own selector
+/// would take sntrup for the classical one.
+fn stock_shares(groups: Groups<'_>) -> [Option<usize>; 2] {
+    [true, false].map(|post_quantum| {
+        let mut groups = groups.iter();
+        groups.position(|&g| !is_sntrup(g) && g.name().post_quantum_secure() == post_quantum)
+    })
+}
+
+fn is_sntrup_at(index: usize, groups: Groups<'_>) -> bool {
+    groups.get(index).is_some_and(|&group| is_sntrup(group))
+}
+
+fn select(indices: impl IntoIterator<Item = Option<usize>>) -> KeyShareSelection {
+    let indices = indices.into_iter().flatten();
+    indices.fold(KeyShareSelection::new(), KeyShareSelection::with)
 }

@@ -14,10 +14,14 @@ use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, SystemRng};
 
 const INVALID_SHARE: Error = Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 
+/// A version that no protocol has, and that only our groups call usable. See [`is_sntrup`].
+const PASSWORD: u16 = u16::from_be_bytes(*b"sn");
+
 /// An sntrup group with a code point and a pool of your choice.
 ///
-/// Choose a code point that rustls has no name for, such as a private-use value from 0xFE00 to
-/// 0xFEFF. That is how this crate's helpers tell sntrup from other groups.
+/// Choose a code point that your peers give no other meaning, such as a private-use value from
+/// 0xFE00 to 0xFEFF. This crate's helpers know a `Group` whatever its code point. They also know a
+/// type of yours that wraps one, if it passes every `usable_for_version` on.
 ///
 /// ```
 /// use rustls::crypto::{SupportedKxGroup, aws_lc_rs::kx_group::X25519};
@@ -110,7 +114,7 @@ impl<P: ParameterSet> SupportedKxGroup for Group<P> {
 
     /// In TLS 1.2 the server sends its share first, so it would have no key to encapsulate to.
     fn usable_for_version(&self, version: ProtocolVersion) -> bool {
-        version == ProtocolVersion::TLSv1_3
+        version == ProtocolVersion::TLSv1_3 || version == ProtocolVersion::Unknown(PASSWORD)
     }
 
     // The default would link in every finite-field group.
@@ -135,14 +139,19 @@ impl<P: ParameterSet> fmt::Debug for Group<P> {
 /// itself prints an sntrup group's [`NamedGroup`] as a number.
 pub fn group_name(group: &dyn SupportedKxGroup) -> String {
     match group.name().as_str() {
-        Some(name) => name.into(),
-        None => format!("{group:?}"),
+        Some(name) if !is_sntrup(group) => name.into(),
+        _ => format!("{group:?}"),
     }
 }
 
-/// Users choose their own code points, so all that marks ours is that rustls has no name for them.
-pub(crate) fn is_sntrup(name: NamedGroup) -> bool {
-    matches!(name, NamedGroup::Unknown(_))
+/// Whether this is one of our groups.
+///
+/// Code points cannot tell, since users choose them, and rustls's trait cannot be downcast. Other
+/// groups answer alike for versions that they have never heard of, or by a range. Ours accept one
+/// such version, and not its neighbours.
+pub(crate) fn is_sntrup(group: &dyn SupportedKxGroup) -> bool {
+    let accepts = |version| group.usable_for_version(ProtocolVersion::Unknown(version));
+    accepts(PASSWORD) && !accepts(PASSWORD - 1) && !accepts(PASSWORD + 1)
 }
 
 /// A client's keys, waiting for the server's share.

@@ -1,22 +1,20 @@
 //! Streamlined NTRU Prime key exchange for [`rustls`], in TLS 1.3 and QUIC.
 //!
-//! A client changes two lines. It then offers [`X25519_SNTRUP761`] ahead of all that it offered
-//! before:
+//! Build a client's configuration in [`client_config`], and a server's in [`server_config`]. Two
+//! such ends agree on [`X25519_SNTRUP761`] in one round trip, and every other peer gets what it
+//! got before.
 //!
 //! ```
 //! # let roots = rustls::RootCertStore::empty();
-//! let mut config = rustls::ClientConfig::builder_with_provider(rustls_sntrup::provider().into())
-//!     .with_safe_default_protocol_versions()?
-//!     .with_root_certificates(roots)
-//!     .with_no_client_auth();
-//! config.kx_selector = rustls_sntrup::KEY_SHARES;
+//! let config = rustls_sntrup::client_config(rustls_sntrup::provider(), |provider| {
+//!     rustls::ClientConfig::builder_with_provider(provider)
+//!         .with_safe_default_protocol_versions()
+//!         .map(|builder| builder.with_root_certificates(roots).with_no_client_auth())
+//! })?;
 //! # Ok::<(), rustls::Error>(())
 //! ```
 //!
-//! A server needs more than the provider, because rustls ranks groups that it does not know below
-//! ML-KEM and P-384, whatever their order. [`ServerConfigs`] gives sntrup to the clients that ask
-//! for it and changes nothing for the others. [`without_groups_above_sntrup`] is for servers that
-//! can have only one configuration.
+//! Installing [`provider`] as the process's default is not enough.
 //!
 //! # Groups
 //!
@@ -28,6 +26,9 @@
 //!
 //! - `aws-lc-rs` (default) and `ring`: the hybrid groups and the providers, in a module named for
 //!   that library. The crate's root re-exports those on `aws-lc-rs`, or failing that on `ring`.
+//!
+//! A program on *ring* must turn the default features off. With both libraries enabled, rustls
+//! cannot pick a default provider, and its `builder()` functions panic.
 //!
 //! With neither, the pure groups and [`Group::hybrid`] work with any provider.
 
@@ -43,11 +44,11 @@ pub use {sntrup_batch, sntrup_kem};
 
 #[cfg(feature = "aws-lc-rs")]
 pub use crate::aws_lc_rs::{X25519_SNTRUP761, X25519_SNTRUP857, provider, strict_provider};
-pub use crate::client::KEY_SHARES;
+pub use crate::client::{KEY_SHARES, client_config};
 pub use crate::group::{Group, group_name};
 #[cfg(all(feature = "ring", not(feature = "aws-lc-rs")))]
 pub use crate::ring::{X25519_SNTRUP761, X25519_SNTRUP857, provider, strict_provider};
-pub use crate::server::{ServerConfigs, without_groups_above_sntrup};
+pub use crate::server::{ServerConfigs, server_config, without_groups_above_sntrup};
 
 /// The hybrid groups and the providers, on aws-lc-rs.
 #[cfg(feature = "aws-lc-rs")]

@@ -19,9 +19,14 @@ macro_rules! hybrids_and_providers {
 
         /// The library's default provider, with [`X25519_SNTRUP761`] ahead of its groups.
         ///
-        /// Clients use it with [`KEY_SHARES`](crate::KEY_SHARES), and servers through
-        /// [`ServerConfigs`](crate::ServerConfigs) or
-        /// [`without_groups_above_sntrup`](crate::without_groups_above_sntrup).
+        /// Give it to [`client_config`](crate::client_config) or
+        /// [`server_config`](crate::server_config).
+        ///
+        /// **`provider().install_default()` alone does not give sntrup**, even at both ends. A
+        /// rustls server ranks other groups higher, so they settle on ML-KEM, or on P-384 if
+        /// either is on *ring*. The client also sends an sntrup share in place of its classical
+        /// one, so a server without ML-KEM now needs a second round trip. Leave the process's
+        /// default as it is.
         pub fn provider() -> CryptoProvider {
             let mut provider = default_provider();
             provider.kx_groups.insert(0, X25519_SNTRUP761);
@@ -32,6 +37,10 @@ macro_rules! hybrids_and_providers {
         ///
         /// Neither end needs any other set-up. A handshake with a peer that lacks the group fails,
         /// with [`rustls::Error::PeerIncompatible`] at the server and an alert at the client.
+        ///
+        /// Pass it to `builder_with_provider`. As the process's default it would bind only the
+        /// libraries that ask for the default, which quinn's `with_single_cert` and
+        /// `with_root_certificates` do not.
         pub fn strict_provider() -> CryptoProvider {
             let mut provider = default_provider();
             provider.kx_groups = vec![X25519_SNTRUP761];

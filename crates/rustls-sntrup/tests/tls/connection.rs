@@ -1,6 +1,7 @@
 //! A client and a server joined by a buffer.
 
 use std::io::{Read, Write};
+use std::slice::Chunks;
 use std::sync::{Arc, LazyLock};
 
 use rcgen::{CertifiedKey, KeyPair};
@@ -24,7 +25,7 @@ pub fn client(provider: CryptoProvider) -> ClientConfig {
     client_for(ALL_VERSIONS, provider)
 }
 
-pub fn client_for(versions: Versions, provider: CryptoProvider) -> ClientConfig {
+pub fn client_for(versions: Versions, provider: impl Into<Arc<CryptoProvider>>) -> ClientConfig {
     let mut roots = RootCertStore::empty();
     roots.add(IDENTITY.cert.der().clone()).unwrap();
     ClientConfig::builder_with_provider(provider.into())
@@ -36,6 +37,11 @@ pub fn client_for(versions: Versions, provider: CryptoProvider) -> ClientConfig 
 
 /// A client set up as the guide says.
 pub fn our_client(provider: CryptoProvider) -> ClientConfig {
+    let build = |provider| Ok::<_, Error>(client_for(ALL_VERSIONS, provider));
+    rustls_sntrup::client_config(provider, build).unwrap()
+}
+
+pub fn frugal_client(provider: CryptoProvider) -> ClientConfig {
     let mut config = client(provider);
     config.kx_selector = KEY_SHARES;
     config
@@ -57,19 +63,38 @@ pub fn server_for(versions: Versions, provider: impl Into<Arc<CryptoProvider>>) 
 }
 
 /// A server set up as the guide says.
-pub fn our_server(provider: CryptoProvider) -> ServerConfigs {
+pub fn our_server(provider: CryptoProvider) -> ServerConfig {
+    our_server_with(provider, |_| {})
+}
+
+/// The same, with a change made inside `build`.
+pub fn our_server_with(
+    provider: CryptoProvider,
+    change: impl FnOnce(&mut ServerConfig),
+) -> ServerConfig {
+    let config = rustls_sntrup::server_config(provider, |provider| {
+        let mut config = server_for(ALL_VERSIONS, provider);
+        change(&mut config);
+        Ok::<_, Error>(config)
+    });
+    config.unwrap()
+}
+
+/// Both ways to set up a server that gives sntrup and keeps its other groups.
+pub fn our_servers(provider: CryptoProvider) -> [Box<dyn Listener>; 2] {
     let build = |provider| Ok::<_, Error>(server_for(ALL_VERSIONS, provider));
-    ServerConfigs::new(provider, build).unwrap()
+    let with_acceptor = ServerConfigs::new(provider.clone(), build).unwrap();
+    [Box::new(our_server(provider)), Box::new(with_acceptor)]
 }
 
 /// Either kind of server.
 pub trait Listener {
     /// Reads a client's first flight, a piece at a time.
-    fn accept<'a>(&self, pieces: impl Iterator<Item = &'a [u8]>) -> Result<Connection, Error>;
+    fn accept(&self, pieces: Chunks<'_, u8>) -> Result<Connection, Error>;
 }
 
 impl Listener for ServerConfig {
-    fn accept<'a>(&self, pieces: impl Iterator<Item = &'a [u8]>) -> Result<Connection, Error> {
+    fn accept(&self, pieces: Chunks<'_, u8>) -> Result<Connection, Error> {
         let mut server = listen(self);
         for piece in pieces {
             receive(&mut server, piece)?;
@@ -79,7 +104,7 @@ impl Listener for ServerConfig {
 }
 
 impl Listener for ServerConfigs {
-    fn accept<'a>(&self, pieces: impl Iterator<Item = &'a [u8]>) -> Result<Connection, Error> {
+    fn accept(&self, pieces: Chunks<'_, u8>) -> Result<Connection, Error> {
         let mut acceptor = Acceptor::default();
         for mut piece in pieces {
             while !piece.is_empty() {
@@ -113,13 +138,13 @@ pub struct Pair {
 }
 
 /// Runs a handshake to its end, or to the first error on either side.
-pub fn connect(client: &ClientConfig, server: &impl Listener) -> Result<Pair, Error> {
+pub fn connect(client: &ClientConfig, server: &dyn Listener) -> Result<Pair, Error> {
     connect_in_pieces(client, server, usize::MAX)
 }
 
 pub fn connect_in_pieces(
     client: &ClientConfig,
-    server: &impl Listener,
+    server: &dyn Listener,
     piece_len: usize,
 ) -> Result<Pair, Error> {
     let mut client = dial(client);

@@ -1,14 +1,15 @@
-//! Real rustls handshakes, on both crypto libraries. All but QUIC's are held in memory.
+//! Real rustls handshakes, on both crypto libraries. They are held in memory.
 
 mod connection;
 mod library;
 
 mod bad_shares;
+mod foreign_groups;
 mod independent_peer;
 mod negotiation;
 mod providers;
-mod quic;
 mod sessions;
+mod steering;
 mod wire_format;
 
 type Group = &'static dyn rustls::crypto::SupportedKxGroup;

@@ -42,7 +42,7 @@ fn a_server_without_sntrup_can_ask_for_another_group() {
 fn a_hybrid_lends_its_x25519_key_to_a_second_share() {
     for lib in LIBRARIES {
         for hybrid in lib.hybrids() {
-            let client = our_client(lib.with(&[hybrid, lib.x25519]));
+            let client = frugal_client(lib.with(&[hybrid, lib.x25519]));
             let hello = flight(&mut dial(&client));
             // A share starts with its group and its length.
             let header = [0x00, 0x1D, 0, 32];

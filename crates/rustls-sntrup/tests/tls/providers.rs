@@ -14,13 +14,17 @@ use crate::library::{AWS_LC, LIBRARIES, RING, pairings};
 #[test]
 fn our_client_and_our_server_get_the_hybrid_in_one_round_trip() {
     for (near, far) in pairings() {
-        let outcome = connect(&our_client((near.ours)()), &our_server((far.ours)()));
-        assert_settles(outcome, rustls_sntrup::X25519_SNTRUP761, Full);
+        for server in our_servers((far.ours)()) {
+            for client in [our_client, frugal_client, client] {
+                let outcome = connect(&client((near.ours)()), &*server);
+                assert_settles(outcome, near.hybrid_761, Full);
+            }
+        }
     }
 }
 
 #[test]
-fn so_do_a_client_with_only_the_provider_and_a_server_with_one_configuration() {
+fn so_does_a_server_without_the_groups_above_sntrup() {
     for (near, far) in pairings() {
         let server = server(without_groups_above_sntrup((far.ours)()));
         for client in [client((near.ours)()), our_client((near.ours)())] {
@@ -46,9 +50,12 @@ fn without_ml_kem_our_client_gets_p384_from_a_stock_server() {
 }
 
 #[test]
-fn an_x25519_only_server_needs_no_extra_round_trip() {
+fn the_frugal_selector_spares_an_x25519_only_server_its_retry() {
     for (near, far) in pairings() {
-        let outcome = connect(&our_client((near.ours)()), &server(far.with(&[far.x25519])));
+        let outcome = connect(
+            &frugal_client((near.ours)()),
+            &server(far.with(&[far.x25519])),
+        );
         assert_settles(outcome, far.x25519, Full);
     }
 }
@@ -73,15 +80,16 @@ fn a_p256_only_server_asks_for_its_group() {
 
 #[test]
 fn one_listener_gives_each_client_its_best_group() {
-    let server = our_server((AWS_LC.ours)());
-    for (client, group) in [
-        (client((AWS_LC.stock)()), X25519MLKEM768),
-        (our_client((AWS_LC.ours)()), AWS_LC.hybrid_761),
-        (client((RING.stock)()), SECP384R1),
-        (our_client((RING.ours)()), RING.hybrid_761),
-        (client(RING.with(&[RING.p384])), SECP384R1),
-    ] {
-        assert_settles(connect(&client, &server), group, Full);
+    for server in our_servers((AWS_LC.ours)()) {
+        for (client, group) in [
+            (client((AWS_LC.stock)()), X25519MLKEM768),
+            (our_client((AWS_LC.ours)()), AWS_LC.hybrid_761),
+            (client((RING.stock)()), SECP384R1),
+            (our_client((RING.ours)()), RING.hybrid_761),
+            (client(RING.with(&[RING.p384])), SECP384R1),
+        ] {
+            assert_settles(connect(&client, &*server), group, Full);
+        }
     }
 }
 
@@ -95,17 +103,21 @@ fn no_peer_gets_another_group_or_more_round_trips_than_before() {
         for lib in LIBRARIES {
             let peer = || server(AWS_LC.with(&groups));
             let before = connect(&client((lib.stock)()), &peer());
-            assert_no_worse(before, connect(&our_client((lib.ours)()), &peer()));
+            for client in [our_client, frugal_client] {
+                assert_no_worse(&before, connect(&client((lib.ours)()), &peer()));
+            }
 
             let peer = || client(AWS_LC.with(&groups));
             let before = connect(&peer(), &server((lib.stock)()));
-            assert_no_worse(before, connect(&peer(), &our_server((lib.ours)())));
+            for server in our_servers((lib.ours)()) {
+                assert_no_worse(&before, connect(&peer(), &*server));
+            }
         }
     }
 }
 
 #[track_caller]
-fn assert_no_worse(before: Result<Pair, Error>, after: Result<Pair, Error>) {
+fn assert_no_worse(before: &Result<Pair, Error>, after: Result<Pair, Error>) {
     match before {
         Ok(Pair { client, .. }) => {
             let kind = match after.as_ref().unwrap().client.handshake_kind() {
@@ -114,41 +126,52 @@ fn assert_no_worse(before: Result<Pair, Error>, after: Result<Pair, Error>) {
             };
             assert_settles(after, client.negotiated_key_exchange_group().unwrap(), kind);
         }
-        Err(error) => assert_eq!(after.unwrap_err(), error),
+        Err(error) => assert_eq!(&after.unwrap_err(), error),
     }
 }
 
 #[test]
-fn our_server_follows_the_clients_order() {
-    let server = our_server((AWS_LC.ours)());
+fn our_servers_follow_the_clients_order() {
     let hybrid = AWS_LC.hybrid_761;
-    for (groups, expected) in [
-        (&[X25519MLKEM768, hybrid][..], X25519MLKEM768),
-        (&[hybrid, X25519MLKEM768], hybrid),
-        // The server does not have the pure group.
-        (&[SNTRUP761, X25519MLKEM768], X25519MLKEM768),
-    ] {
-        let outcome = connect(&our_client(AWS_LC.with(groups)), &server);
-        assert_settles(outcome, expected, Full);
+    for server in our_servers((AWS_LC.ours)()) {
+        for (groups, expected, kind) in [
+            (&[X25519MLKEM768, hybrid][..], X25519MLKEM768, Full),
+            (&[hybrid, X25519MLKEM768], hybrid, Full),
+            // The server does not have the pure group.
+            (&[SNTRUP761, X25519MLKEM768], X25519MLKEM768, Full),
+            (
+                &[SNTRUP761, hybrid, X25519MLKEM768],
+                hybrid,
+                FullWithHelloRetryRequest,
+            ),
+        ] {
+            let outcome = connect(&our_client(AWS_LC.with(groups)), &*server);
+            assert_settles(outcome, expected, kind);
+        }
     }
-
-    let client = our_client(AWS_LC.with(&[SNTRUP761, hybrid, X25519MLKEM768]));
-    assert_settles(connect(&client, &server), hybrid, FullWithHelloRetryRequest);
 }
 
 #[test]
 fn any_code_point_wins_over_every_group_that_rustls_has() {
-    static CUSTOM: crate::Group = &Group::hybrid(0x2FB3, SECP384R1, &pools::SNTRUP653);
-    let provider = || AWS_LC.with(&[&[CUSTOM], ALL_KX_GROUPS].concat());
-    let outcome = connect(&our_client(provider()), &our_server(provider()));
-    assert_settles(outcome, CUSTOM, Full);
+    static UNKNOWN: crate::Group = &Group::hybrid(0x2FB3, SECP384R1, &pools::SNTRUP653);
+    // rustls has a name for this one, and does not implement it.
+    static X448: crate::Group = &Group::hybrid(0x001E, SECP384R1, &pools::SNTRUP653);
+    for group in [UNKNOWN, X448] {
+        assert_eq!(rustls_sntrup::group_name(group), "secp384r1_sntrup653");
+        let provider = || AWS_LC.with(&[&[group], ALL_KX_GROUPS].concat());
+        for server in our_servers(provider()) {
+            assert_settles(connect(&our_client(provider()), &*server), group, Full);
+        }
+    }
 }
 
 #[test]
 fn the_helpers_do_no_harm_without_an_sntrup_group() {
     let provider = || AWS_LC.with(&[X25519MLKEM768]);
-    let outcome = connect(&our_client(provider()), &our_server(provider()));
-    assert_settles(outcome, X25519MLKEM768, Full);
+    for server in our_servers(provider()) {
+        let outcome = connect(&our_client(provider()), &*server);
+        assert_settles(outcome, X25519MLKEM768, Full);
+    }
 }
 
 /// This is why servers need a helper. If rustls changes its ranking, the guide must change too.
@@ -166,8 +189,20 @@ fn a_server_with_only_the_provider_ranks_other_groups_higher() {
     }
 }
 
+/// What `provider().install_default()` at both ends comes to.
 #[test]
-fn a_server_with_one_configuration_gives_stock_clients_x25519() {
+fn the_provider_alone_gives_no_sntrup_and_can_cost_a_retry() {
+    for (lib, group, kind) in [
+        (&AWS_LC, X25519MLKEM768, Full),
+        (&RING, SECP384R1, FullWithHelloRetryRequest),
+    ] {
+        let outcome = connect(&client((lib.ours)()), &server((lib.ours)()));
+        assert_settles(outcome, group, kind);
+    }
+}
+
+#[test]
+fn a_server_without_the_groups_above_sntrup_gives_stock_clients_x25519() {
     for (near, far) in pairings() {
         let outcome = connect(
             &client((near.stock)()),
@@ -195,6 +230,15 @@ fn tls_1_2_peers_still_connect() {
         let limited = client_for(&[&TLS12], (near.ours)());
         let outcome = connect(&limited, &our_server((far.ours)()));
         assert_settles(outcome, SECP384R1, Full);
+
+        // The resolver sees a request for sntrup, and not that the version rules it out.
+        let build = |provider| Ok::<_, Error>(server_for(&[&TLS12], provider));
+        let limited = rustls_sntrup::server_config((far.ours)(), build).unwrap();
+        assert_settles(
+            connect(&our_client((near.ours)()), &limited),
+            SECP384R1,
+            Full,
+        );
     }
 }
 
@@ -252,10 +296,8 @@ fn a_client_hello_can_arrive_in_pieces() {
                 config.max_fragment_size = record_len;
                 config
             };
-            for outcome in [
-                connect_in_pieces(&client(), &our_server((lib.ours)()), piece_len),
-                connect_in_pieces(&client(), &server((lib.strict)()), piece_len),
-            ] {
+            for server in our_servers((lib.ours)()) {
+                let outcome = connect_in_pieces(&client(), &*server, piece_len);
                 assert_settles(outcome, lib.hybrid_761, Full);
             }
         }

@@ -18,9 +18,12 @@ fn resumption_keeps_the_group() {
 }
 
 #[test]
-fn a_post_quantum_server_gets_only_its_own_share_next_time() {
+fn a_frugal_client_sends_a_post_quantum_server_only_its_own_share() {
     for group in [AWS_LC.hybrid_761, X25519MLKEM768] {
-        let (client, server) = (our_client((AWS_LC.ours)()), server(AWS_LC.with(&[group])));
+        let (client, server) = (
+            frugal_client((AWS_LC.ours)()),
+            server(AWS_LC.with(&[group])),
+        );
         let hello_len = || flight(&mut dial(&client)).len();
         let two_keys = 2 * Sntrup761::ENCAPSULATION_KEY_LEN;
 
@@ -34,12 +37,13 @@ fn a_post_quantum_server_gets_only_its_own_share_next_time() {
 #[test]
 fn a_classical_server_is_asked_for_sntrup_again() {
     for lib in LIBRARIES {
-        let client = our_client((lib.ours)());
-        let old = server(lib.with(&[lib.x25519]));
-        assert_settles(connect(&client, &old), lib.x25519, Full);
+        for client in [our_client, frugal_client].map(|client| client((lib.ours)())) {
+            let old = server(lib.with(&[lib.p384]));
+            assert_settles(connect(&client, &old), lib.p384, Full);
 
-        let upgraded = our_server((lib.ours)());
-        assert_settles(connect(&client, &upgraded), lib.hybrid_761, Full);
+            let upgraded = our_server((lib.ours)());
+            assert_settles(connect(&client, &upgraded), lib.hybrid_761, Full);
+        }
     }
 }
 
@@ -54,8 +58,29 @@ fn a_retry_is_needed_only_once() {
 }
 
 #[test]
-fn a_server_that_changes_its_post_quantum_group_costs_one_retry() {
-    let client = our_client((AWS_LC.ours)());
+fn a_fleet_in_which_only_some_servers_have_sntrup_costs_no_retry() {
+    for (near, far) in pairings() {
+        let client = our_client((near.ours)());
+        let before = connect(&self::client((near.stock)()), &server((far.stock)()));
+        let usual = before
+            .unwrap()
+            .client
+            .negotiated_key_exchange_group()
+            .unwrap();
+        for _ in 0..2 {
+            assert_settles(connect(&client, &server((far.stock)())), usual, Full);
+            assert_settles(
+                connect(&client, &our_server((far.ours)())),
+                near.hybrid_761,
+                Full,
+            );
+        }
+    }
+}
+
+#[test]
+fn such_a_fleet_costs_a_frugal_client_one_retry_at_each_change() {
+    let client = frugal_client((AWS_LC.ours)());
     let (stock, ours) = (server((AWS_LC.stock)()), our_server((AWS_LC.ours)()));
     assert_settles(connect(&client, &stock), X25519MLKEM768, Full);
     for kind in [FullWithHelloRetryRequest, Resumed] {

@@ -1,4 +1,4 @@
-//! Getting a server to choose sntrup, although rustls ranks other groups above it.
+//! Choosing sntrup by leaving out the groups that rustls ranks above it.
 
 use std::sync::Arc;
 
@@ -6,10 +6,14 @@ use rustls::crypto::CryptoProvider;
 use rustls::server::ClientHello;
 use rustls::{NamedGroup, ServerConfig};
 
+use super::requested_sntrup;
 use crate::group::is_sntrup;
 
 /// Two configurations for one listener: one that chooses sntrup, for the clients that ask for it,
 /// and one that serves everybody else as before.
+///
+/// [`server_config`](crate::server_config) does the same with one configuration. This type needs an
+/// acceptor instead, but rests on nothing that rustls leaves undocumented.
 ///
 /// Read the ClientHello with rustls's [`Acceptor`](rustls::server::Acceptor), or tokio-rustls's
 /// `LazyConfigAcceptor`, and continue with the configuration that [`select`](Self::select) returns.
@@ -66,11 +70,9 @@ impl ServerConfigs {
     /// The configuration for this client. It gets sntrup if, of the groups that both ends have, it
     /// lists an sntrup group first.
     pub fn select(&self, hello: &ClientHello<'_>) -> Arc<ServerConfig> {
-        let ours = &self.general.crypto_provider().kx_groups;
-        let mut theirs = hello.named_groups().unwrap_or_default().iter().copied();
-        match theirs.find(|&name| ours.iter().any(|group| group.name() == name)) {
-            Some(first) if is_sntrup(first) => Arc::clone(&self.sntrup),
-            _ => Arc::clone(&self.general),
+        match requested_sntrup(self.general.crypto_provider(), hello) {
+            Some(_) => Arc::clone(&self.sntrup),
+            None => Arc::clone(&self.general),
         }
     }
 }
@@ -78,9 +80,9 @@ impl ServerConfigs {
 /// Removes the groups that a rustls server would choose over sntrup: those with ML-KEM, and P-384,
 /// P-521 and X448. A provider that has no sntrup group is returned as it is.
 ///
-/// This is for servers that take a single configuration, as in QUIC. Clients without sntrup then
-/// get X25519 or P-256, which may take them another round trip and is not post-quantum. Where it
-/// fits, [`ServerConfigs`] has neither drawback.
+/// **Clients without sntrup then lose ML-KEM.** They get X25519 or P-256, which may also take them
+/// another round trip. If the result is installed as the process's default, the program's outgoing
+/// connections lose it too. Use [`server_config`](crate::server_config), which has neither drawback.
 ///
 /// ```
 /// let provider = rustls_sntrup::without_groups_above_sntrup(rustls_sntrup::provider());
@@ -89,8 +91,8 @@ impl ServerConfigs {
 #[must_use]
 pub fn without_groups_above_sntrup(mut provider: CryptoProvider) -> CryptoProvider {
     let groups = &mut provider.kx_groups;
-    if groups.iter().any(|group| is_sntrup(group.name())) {
-        groups.retain(|group| !outranks_sntrup(group.name()));
+    if groups.iter().any(|&group| is_sntrup(group)) {
+        groups.retain(|&group| is_sntrup(group) || !outranks_sntrup(group.name()));
     }
     provider
 }
