@@ -1,0 +1,178 @@
+# shellcheck shell=bash disable=SC2034 # `chosen` is for the scripts that source this.
+# Works out the lines that add sntrup to a configuration of OpenSSL and change nothing else.
+#
+# OpenSSL reads the configuration for us, and each proposal is tried on a real client: its
+# ClientHello must be the one that it sent before, but for our group.
+#
+# Source servers.sh first, and set `base` to the configuration and `port` to an `s_server -www` that
+# has it. If `servers_only` is set, a client that can send only one share keeps its old one.
+
+hybrid=x25519_sntrup761 hybrid_code=65137
+defaults_before_3_5=X25519:P-256:X448:P-521:P-384:ffdhe2048:ffdhe3072:ffdhe4096:ffdhe6144:ffdhe8192
+
+# quoted TEXT: as a value in a configuration.
+quoted() {
+    local text=${1//\\/\\\\}
+    printf '"%s"' "${text//\"/\\\"}"
+}
+
+# as_read TEXT: prints it as OpenSSL reads it after `base`. asn1parse is the command that can.
+as_read() {
+    local parsed
+    printf '%s\n' ".include $(quoted "${base:?}")" "default::asn1 = UTF8:$1" >"${work:?}/query.cnf"
+    parsed=$(OPENSSL_CONF=/dev/null "${openssl:?}" asn1parse -genconf "$work/query.cnf") || return
+    echo "${parsed#*UTF8STRING*:}"
+}
+
+# setting SECTION KEY: prints its value in `base`, if it has one.
+setting() {
+    as_read "\${$1::$2}" 2>/dev/null
+}
+
+# is_at_least MINIMUM VERSION
+is_at_least() {
+    printf '%s\n' "$1" "$2" | sort --version-sort --check=quiet
+}
+
+# These two get the server's page, and print it after a trace of the handshake.
+openssl_client() {
+    printf 'GET / HTTP/1.0\r\n\r\n' |
+        timeout 20 "$openssl" s_client -quiet -trace -connect "127.0.0.1:${port:?}" "$@"
+}
+
+node_client() {
+    timeout 20 node --eval '
+        const options = { host: "127.0.0.1", port: process.argv[1], rejectUnauthorized: false, enableTrace: true };
+        const socket = require("tls").connect(options, () => socket.write("GET / HTTP/1.0\r\n\r\n"));
+        socket.pipe(process.stdout);' "$port"
+}
+
+# observe CLIENT CONFIGURATION: makes a handshake. Of the first ClientHello, `listed` and `shared` get
+# the code points, each before a space, `names` the names of the first, and `rest` all else that is
+# not random. `chosen` gets the name of the server's group.
+observe() {
+    local hello codes last i
+    OPENSSL_CONF=$2 "$1" &>"$work/client.log" || true
+    hello=$(sed --quiet '/ClientHello, Length/,/^$/{p;/^$/q}' "$work/client.log")
+    listed=$(awk -F '[()]' '/extension_type=/ { on = /supported_groups/; next } on { printf "%s ", $(NF - 1) }' <<<"$hello")
+    shared=$(awk -F '[()]' '/NamedGroup:/ { printf "%s ", $(NF - 1) }' <<<"$hello")
+    rest=$(awk '/extension_type=/ { off = /supported_groups|key_share|padding/ }
+        !off && !/[Ll]ength|gmt_unix_time|random_bytes|session_id/' <<<"$hello")
+
+    IFS=: read -ra names <<<"$(sed --quiet 's/^Supported groups: //p' "$work/client.log")"
+    read -ra codes <<<"$listed"
+    last=$(awk -F '[()]' '/NamedGroup:/ { last = $(NF - 1) } END { print last }' "$work/client.log")
+    chosen=''
+    for i in "${!names[@]}"; do
+        [[ ${codes[i]} != "$last" ]] || chosen=${names[i]}
+    done
+}
+
+with_hybrid() {
+    [[ -n ${servers_only:-} ]] && echo "$1:$hybrid" || echo "$hybrid:$1"
+}
+
+# for_any_version LIST: lines that give versions before 3.5 LIST and our group. Later ones also get
+# ML-KEM, so that an upgrade does not leave it out. crates/sntrup-openssl/openssl.cnf explains them.
+for_any_version() {
+    local list first later
+    list=$(with_hybrid "$1")
+    first=${list%%:*} later="*${1%%:*}:$list"
+    [[ $1 == "$defaults_before_3_5" ]] && later="DEFAULT:$list:?-ffdhe4096:?-ffdhe6144:?-ffdhe8192"
+    echo "sntrup.Curves = $list"
+    echo "sntrup.Groups = $first:$first:?-$first:?*$hybrid/?*X25519MLKEM768/$later"
+}
+
+# propose CLIENT VERSION SECTION: sets `proposals`, best first, from the last observation.
+propose() {
+    local codes key value i post_quantum='' others=''
+    proposals=()
+    # One machine may have Node in several versions.
+    if [[ $1 == node_client ]] || ! is_at_least 3.5 "$2"; then
+        proposals+=("$(for_any_version $defaults_before_3_5)")
+    fi
+    if ! is_at_least 3.5 "$2"; then
+        proposals+=("$(for_any_version "$(IFS=: && echo "${names[*]}")")")
+        # These versions would put the line that they drop on the error queue.
+        is_at_least 3.0.13 "$2" || proposals=("${proposals[@]%%$'\n'*}")
+        return
+    fi
+
+    # Slashes rank the groups for a server, and do not show in a ClientHello.
+    for key in Groups Curves; do
+        value=$(setting "$3" $key) || continue
+        # A list with no star has a share for its first group, which ours would displace.
+        [[ $value == *[*]* || $value == *DEFAULT* ]] || value="*$value"
+        proposals=("sntrup.Groups = *$hybrid / $value" "${proposals[@]}")
+    done
+    read -ra codes <<<"$listed"
+    for i in "${!names[@]}"; do
+        value=${names[i]}
+        [[ " $shared" == *" ${codes[i]} "* ]] && value="*$value"
+        [[ ${value^^} == *MLKEM* ]] && post_quantum+=:$value || others+=:$value
+    done
+    value="sntrup.Groups = *$hybrid${post_quantum/:/ / }"
+    proposals+=("$value / DEFAULT" "$value${others/:/ / }")
+}
+
+# section PARENT KEY NAME: prints the line that makes KEY name a section, if `base` has none. Sets
+# `name` to that section.
+section() {
+    name=$(setting "$1" "$2") && return
+    name=$3
+    echo "$1::$2 = $name"
+}
+
+# scaffold KEY: prints the lines that load the provider for the programs that read KEY, and then
+# opens the section of their TLS settings, whose name it leaves in `name`.
+scaffold() {
+    local init providers
+    section default "$1" "sntrup_$1"
+    init=$name
+    section "$init" providers "sntrup_$1_providers"
+    providers=$name
+    echo "$providers::sntrup = sntrup_provider"
+    # Activating any provider ends the fallback to the default one. A FIPS set-up makes its own choice.
+    if ! setting "$providers" fips >/dev/null; then
+        section "$providers" default sntrup_default_provider
+        echo "$name::activate = 1"
+    fi
+    section "$init" ssl_conf "sntrup_$1_ssl"
+    section "$name" system_default "sntrup_$1_tls"
+    echo "[$name]"
+}
+
+# additions KEY CLIENT VERSION: prints all the lines for the programs that read KEY, or fails if no
+# proposal leaves CLIENT as it was. The provider's own section must be in provider.cnf.
+additions() {
+    local proposal before
+    scaffold "$1" >"$work/scaffold.cnf"
+    observe "$2" "$base"
+    [[ -n $listed ]] || return
+    before=("$listed" "$shared" "$rest")
+    propose "$2" "$3" "$name"
+
+    for proposal in "${proposals[@]}"; do
+        printf '%s\n' ".include $(quoted "$base")" "$(cat "$work"/{provider,scaffold}.cnf)" "$proposal" >"$work/trial.cnf"
+        observe "$2" "$work/trial.cnf"
+        [[ $listed == *$hybrid_code* && ${listed/$hybrid_code /} == "${before[0]}" && $rest == "${before[2]}" ]] || continue
+        if [[ -n ${servers_only:-} ]] || is_at_least 3.5 "$3"; then
+            [[ ${shared/$hybrid_code /} == "${before[1]}" ]] || continue
+        fi
+        printf '%s\n' "$(<"$work/scaffold.cnf")" "$proposal"
+        return
+    done
+    return 1
+}
+
+# The same for Node, which has its own OpenSSL and reads its own key.
+additions_for_node() {
+    if command -v node >/dev/null; then
+        additions nodejs_conf node_client "$(OPENSSL_CONF=/dev/null node --print process.versions.openssl)"
+    elif ! setting default nodejs_conf >/dev/null; then
+        scaffold nodejs_conf
+        for_any_version $defaults_before_3_5
+    else
+        return 1
+    fi
+}

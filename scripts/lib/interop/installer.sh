@@ -1,0 +1,76 @@
+# shellcheck shell=bash disable=SC2154 # scripts/adapters/interop sets the variables.
+# scripts/packaging/install-openssl. No check here touches the machine's own OpenSSL.
+
+# Prints a system's configuration, with these TLS settings and section names of its own.
+policy() {
+    printf '%s\n' 'openssl_conf = start' 'config_diagnostics = 1' '[start]' 'providers = loaded' \
+        'ssl_conf = libssl' '[loaded]' 'default = on' 'legacy = on' '[on]' 'activate = 1' \
+        '[libssl]' 'system_default = policy' '[policy]' "$@"
+}
+
+the_systems_settings_are_kept() {
+    local ours listing
+    rm -rf "$work/a \$prefix #1"
+    # As Windows saves it, and with no last newline.
+    policy 'MinProtocol = TLSv1.3' 'Groups = P-384:X25519' | sed 's/$/\r/' | head --bytes -2 >"$work/system.cnf"
+    ours=$(install_on "$work/system.cnf" "a \$prefix #1")
+    expect "the last line" 'A handshake on loopback used x25519_sntrup761' "$(tail --lines 1 "$work/install.log")"
+    expect "the hybrid" '0xfe71 direct' "$(meet "$ours" '' "$ours" '')"
+    expect "TLS 1.2" refused "$(meet "$ours" '' "$stock" -tls1_2)"
+    expect "a group that it allows" '0x0018 direct' "$(meet "$ours" '' "$stock" '-groups P-384')"
+    expect "a group that it does not" refused "$(meet "$ours" '' "$stock" '-groups P-256')"
+    listing=$(OPENSSL_CONF=$ours "$openssl" list -providers)
+    expect "providers" 'default legacy sntrup' "$(grep -oP '^  \K\w+$' <<<"$listing" | sort | xargs)"
+
+    # A second run, from a shell that has followed the first one's advice.
+    echo 'code_point.x25519_sntrup761 = 0xFEA0' >>"${ours%/*}/settings.cnf"
+    ours=$(install_on "$ours" "a \$prefix #1")
+    expect "the user's setting" '0xfea0 direct' "$(meet "$ours" '' "$ours" '')"
+    expect "TLS 1.2 again" refused "$(meet "$ours" '' "$stock" -tls1_2)"
+
+    ours=$(install_on "$stock" plain)
+    OPENSSL_CONF=$ours "$openssl" pkcs12 -legacy -export -in "$cert" -inkey "$key" -passout pass: -out /dev/null
+}
+
+# refuses CAUSE: the installer must name it, and leave nothing, when given system.cnf.
+refuses() {
+    local report
+    report=$(install_on "$work/system.cnf" refused 2>&1) && fail "installed in spite of: $1"
+    [[ $report == *"$1"* && ! -e $work/refused ]] || fail "$report"
+}
+
+what_cannot_work_is_refused() {
+    policy 'MaxProtocol = TLSv1.2' >"$work/system.cnf"
+    refuses 'It needs TLS 1.3'
+    { printf '\xEF\xBB\xBF' && policy 'MinProtocol = TLSv1.3'; } >"$work/system.cnf"
+    refuses 'byte-order mark'
+    cp "$crate/openssl.cnf" "$work/system.cnf"
+    refuses 'already has sntrup'
+    echo 'not a setting' >"$work/system.cnf"
+    refuses 'missing equal sign'
+}
+
+# Only for an installation of OpenSSL that is under the target directory.
+for_a_whole_system() {
+    local system=$openssl_prefix/ssl/openssl.cnf
+    local install=(env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" scripts/packaging/install-openssl)
+    providers() { env --unset=OPENSSL_CONF "$openssl" list -providers "$@" | grep -oP '^  \K\w+$' | xargs; }
+    "${install[@]}" --uninstall &>/dev/null || true
+    cp "$system" "$work/before.cnf"
+
+    "${install[@]}" &>"$work/install.log" || fail "$(<"$work/install.log")"
+    cmp "$system" "$work/before.cnf"
+    expect "by name" sntrup "$(providers -provider sntrup)"
+    expect "unasked" default "$(providers)"
+
+    for _ in 1 2; do
+        "${install[@]}" --activate &>"$work/install.log" || fail "$(<"$work/install.log")"
+    done
+    expect "lines added" 1 "$(diff "$work/before.cnf" "$system" | grep --count '^[<>]')"
+    expect "activated" 'default sntrup' "$(providers)"
+    expect "activated" '0xfe71 direct' "$(meet "$system" '' "$system" '')"
+
+    "${install[@]}" --uninstall
+    cmp "$system" "$work/before.cnf"
+    expect "files left" '' "$(find "$openssl_prefix" -name 'sntrup*')"
+}
