@@ -44,14 +44,22 @@ fn configs() -> Result<(ClientConfig, ServerConfig)> {
     let (cert, key) = (fs::read("cert.der")?, fs::read("key.der")?);
     let mut roots = rustls::RootCertStore::empty();
     roots.add(cert.clone().into())?;
-    let client = ClientConfig::builder_with_provider(rustls_sntrup::strict_provider().into())
-        .with_safe_default_protocol_versions()?
-        .with_root_certificates(roots)
-        .with_no_client_auth();
-    let server = ServerConfig::builder_with_provider(rustls_sntrup::strict_provider().into())
-        .with_safe_default_protocol_versions()?
-        .with_no_client_auth()
-        .with_single_cert(vec![cert.into()], key.try_into()?)?;
+    let client = rustls_sntrup::client_config(rustls_sntrup::provider(), |provider| {
+        ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .map(|builder| builder.with_root_certificates(roots).with_no_client_auth())
+    })?;
+    let key = key.try_into()?;
+    let server = rustls_sntrup::server_config(rustls_sntrup::provider(), |provider| {
+        ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()?
+            .with_no_client_auth()
+            .with_single_cert(vec![cert.into()], key)
+    })?;
+
+    // This panics if adding us has enabled a second crypto library.
+    #[allow(deprecated)]
+    ClientConfig::builder();
     Ok((client, server))
 }
 

@@ -1,0 +1,12 @@
+//! The code of `docs/tls.md`, which quotes each file but for its first two lines.
+
+pub mod axum;
+pub mod client;
+pub mod hyper_client;
+pub mod hyper_server;
+pub mod log;
+pub mod quinn;
+pub mod reqwest;
+pub mod server;
+pub mod tonic_client;
+pub mod tonic_server;
