@@ -1,11 +1,11 @@
-# shellcheck shell=bash disable=SC2034 # `chosen` is for the scripts that source this.
+# shellcheck shell=bash
 # Works out the lines that add sntrup to a configuration of OpenSSL and change nothing else.
 #
 # OpenSSL reads the configuration for us, and each proposal is tried on a real client: its
 # ClientHello must be the one that it sent before, but for our group.
 #
-# Source servers.sh first, and set `base` to the configuration and `port` to an `s_server -www` that
-# has it. If `servers_only` is set, a client that can send only one share keeps its old one.
+# Source servers.sh first, call `make_certificates`, and set `base` to the configuration. If
+# `servers_only` is set, a client that can send only one share keeps its old one.
 
 hybrid=x25519_sntrup761 hybrid_code=65137
 defaults_before_3_5=X25519:P-256:X448:P-521:P-384:ffdhe2048:ffdhe3072:ffdhe4096:ffdhe6144:ffdhe8192
@@ -34,6 +34,21 @@ is_at_least() {
     printf '%s\n' "$1" "$2" | sort --version-sort --check=quiet
 }
 
+# A system may allow only one kind of signature.
+make_certificates() {
+    make_certificate
+    OPENSSL_CONF=/dev/null "$openssl" req -x509 -newkey rsa:3072 -noenc -days 1 -subj /CN=localhost \
+        -out "$work/rsa.pem" -keyout "$work/rsa.key" 2>"$work/req.log" || fail "$(<"$work/req.log")"
+}
+
+# start_server CONFIGURATION: it takes the place of the last, and sets `port`.
+start_server() {
+    stop_servers
+    start s_server 'ACCEPT 127.0.0.1:\K\d+' "${bounded[@]:?}" OPENSSL_CONF="$1" "$openssl" s_server -www \
+        -accept 127.0.0.1:0 -cert "${cert:?}" -key "${key:?}" -dcert "$work/rsa.pem" -dkey "$work/rsa.key"
+    port=${found:?}
+}
+
 # These two get the server's page, and print it after a trace of the handshake.
 openssl_client() {
     printf 'GET / HTTP/1.0\r\n\r\n' |
@@ -47,12 +62,12 @@ node_client() {
         socket.pipe(process.stdout);' "$port"
 }
 
-# observe CLIENT CONFIGURATION: makes a handshake. Of the first ClientHello, `listed` and `shared` get
+# observe CLIENT CONFIGURATION [FLAG...]: makes a handshake. Of the first ClientHello, `listed` and `shared` get
 # the code points, each before a space, `names` the names of the first, and `rest` all else that is
 # not random. `chosen` gets the name of the server's group.
 observe() {
     local hello codes last i
-    OPENSSL_CONF=$2 "$1" &>"$work/client.log" || true
+    OPENSSL_CONF=$2 "$1" "${@:3}" &>"$work/client.log" || true
     hello=$(sed --quiet '/ClientHello, Length/,/^$/{p;/^$/q}' "$work/client.log")
     listed=$(awk -F '[()]' '/extension_type=/ { on = /supported_groups/; next } on { printf "%s ", $(NF - 1) }' <<<"$hello")
     shared=$(awk -F '[()]' '/NamedGroup:/ { printf "%s ", $(NF - 1) }' <<<"$hello")
@@ -83,9 +98,30 @@ for_any_version() {
     echo "sntrup.Groups = $first:$first:?-$first:?*$hybrid/?*X25519MLKEM768/$later"
 }
 
-# propose CLIENT VERSION SECTION: sets `proposals`, best first, from the last observation.
+# Prints the last observation's groups as OpenSSL 3.5 writes them, with a star for each share and a
+# slash before each rank. Ranks do not show in a ClientHello: a server's retry for a group that it
+# prefers gives them away.
+ranked_groups() {
+    local all=("${names[@]}") shares=" $shared" codes i separator previous='' list=''
+    read -ra codes <<<"$listed"
+    for i in "${!all[@]}"; do
+        separator=:
+        observe openssl_client "$work/server.cnf" -groups "${all[i]}"
+        # Some groups are for TLS 1.2 alone.
+        if [[ -n $chosen ]]; then
+            [[ -z $previous ]] || observe openssl_client "$work/server.cnf" -groups "$previous:*${all[i]}"
+            [[ $chosen == "${all[i]}" ]] || separator=' / '
+            previous=${all[i]}
+        fi
+        [[ $shares == *" ${codes[i]} "* ]] && separator+='*'
+        list+=$separator${all[i]}
+    done
+    echo "${list#:}"
+}
+
+# propose CLIENT VERSION: sets `proposals`, best first, from the last observation.
 propose() {
-    local codes key value i post_quantum='' others=''
+    local line
     proposals=()
     # One machine may have Node in several versions.
     if [[ $1 == node_client ]] || ! is_at_least 3.5 "$2"; then
@@ -98,21 +134,9 @@ propose() {
         return
     fi
 
-    # Slashes rank the groups for a server, and do not show in a ClientHello.
-    for key in Groups Curves; do
-        value=$(setting "$3" $key) || continue
-        # A list with no star has a share for its first group, which ours would displace.
-        [[ $value == *[*]* || $value == *DEFAULT* ]] || value="*$value"
-        proposals=("sntrup.Groups = *$hybrid / $value" "${proposals[@]}")
-    done
-    read -ra codes <<<"$listed"
-    for i in "${!names[@]}"; do
-        value=${names[i]}
-        [[ " $shared" == *" ${codes[i]} "* ]] && value="*$value"
-        [[ ${value^^} == *MLKEM* ]] && post_quantum+=:$value || others+=:$value
-    done
-    value="sntrup.Groups = *$hybrid${post_quantum/:/ / }"
-    proposals+=("$value / DEFAULT" "$value${others/:/ / }")
+    line="sntrup.Groups = *$hybrid / $(ranked_groups)"
+    # The first also has the groups that a later version may add.
+    proposals+=("$line / DEFAULT" "$line")
 }
 
 # section PARENT KEY NAME: prints the line that makes KEY name a section, if `base` has none. Sets
@@ -124,9 +148,9 @@ section() {
 }
 
 # scaffold KEY: prints the lines that load the provider for the programs that read KEY, and then
-# opens the section of their TLS settings, whose name it leaves in `name`.
+# opens the section of their TLS settings.
 scaffold() {
-    local init providers
+    local init providers name
     section default "$1" "sntrup_$1"
     init=$name
     section "$init" providers "sntrup_$1_providers"
@@ -147,10 +171,14 @@ scaffold() {
 additions() {
     local proposal before
     scaffold "$1" >"$work/scaffold.cnf"
+    # A server with the settings of those programs.
+    printf '%s\n' ".include $(quoted "$base")" "default::openssl_conf = \$$1" >"$work/server.cnf"
+    setting default "$1" >/dev/null || : >"$work/server.cnf"
+    start_server "$work/server.cnf"
     observe "$2" "$base"
-    [[ -n $listed ]] || return
+    [[ -n $chosen ]] || return
     before=("$listed" "$shared" "$rest")
-    propose "$2" "$3" "$name"
+    propose "$2" "$3"
 
     for proposal in "${proposals[@]}"; do
         printf '%s\n' ".include $(quoted "$base")" "$(cat "$work"/{provider,scaffold}.cnf)" "$proposal" >"$work/trial.cnf"

@@ -12,7 +12,8 @@ use crate::group::is_sntrup;
 /// without sntrup. So other servers choose as they did before, in as many round trips.
 ///
 /// `build` is called once, with `provider`, whose first group should be sntrup. The
-/// configuration's `kx_selector` is then replaced.
+/// configuration's `kx_selector` is then replaced. If it has no sntrup group, a warning goes to the
+/// `log` crate.
 ///
 /// ```
 /// use rustls::ClientConfig;
@@ -36,6 +37,14 @@ pub fn client_config<E>(
 ) -> Result<ClientConfig, E> {
     let mut config = build(provider.into())?;
     config.kx_selector = &SntrupAndStock;
+    if !config
+        .crypto_provider()
+        .kx_groups
+        .iter()
+        .any(|&group| is_sntrup(group))
+    {
+        log::warn!("this client will not offer sntrup: its provider has no sntrup group");
+    }
     Ok(config)
 }
 

@@ -59,6 +59,10 @@ compare_with_stock() {
     echo "$("$openssl" version): ${#peers[@]} kinds of peer, in both roles, with $# configurations"
 }
 
+compare_the_shipped_file() {
+    compare_with_stock "$crate/openssl.cnf"
+}
+
 nobody_is_worse_off() {
     local shipped=$crate/openssl.cnf installed servers_only ours
     installed=$(install_on "$stock" installed)
@@ -70,6 +74,21 @@ nobody_is_worse_off() {
 
     sed 's/^#\(code_point.\)x25519_sntrup761.*/\1X25519_SNTRUP761 = 0x2FB3/' "$shipped" >"$work/edited.cnf"
     expect "another code point" '0x2fb3 direct' "$(meet "$work/edited.cnf" '' "$work/edited.cnf" '')"
+}
+
+# group_by_the_guide SERVER_CONFIGURATION SERVER_FLAG...: runs the guide's command against that server.
+group_by_the_guide() {
+    local command
+    command=$(grep '^openssl s_client' docs/openssl.md)
+    with_configuration "$1" start_s_server 1 -msgfile /dev/null "${@:2}"
+    "${with_provider[@]}" bash -c "${command/8443/$port}" 2>/dev/null | xargs || true
+    wait "$s_server"
+}
+
+the_guide_shows_only_the_servers_choice() {
+    expect "our server" 'NamedGroup: UNKNOWN (65137)' "$(group_by_the_guide "$crate/openssl.cnf")"
+    [[ $(group_by_the_guide "$stock") == *'(29)' ]] || fail "a stock server did not show X25519"
+    expect "TLS 1.2" '' "$(group_by_the_guide "$crate/openssl.cnf" -tls1_2)"
 }
 
 a_list_that_drops_a_group_fails() {

@@ -32,6 +32,31 @@ the_systems_settings_are_kept() {
     OPENSSL_CONF=$ours "$openssl" pkcs12 -legacy -export -in "$cert" -inkey "$key" -passout pass: -out /dev/null
 }
 
+# As Fedora does it: in another file, under a key with a dot.
+a_policy_keeps_its_ranks() {
+    local ours peer groups=P-384:X25519:P-256
+    has_several_shares && groups='SecP384r1MLKEM1024 / P-384 / *X25519:P-256 / X25519MLKEM768'
+    printf '%s\n' "TLS.groups = $groups" 'SignatureAlgorithms = ECDSA+SHA256:RSA-PSS+SHA256' >"$work/policy.cnf"
+    policy ".include $work/policy.cnf" >"$work/system.cnf"
+    ours=$(install_on "$work/system.cnf" ranked --activate)
+    policy ".include $work/policy.cnf" >"$work/before.cnf"
+    for peer in '' X25519:P-384 P-256:X25519 X25519:P-256; do
+        expect "a client with '$peer'" "$(meet "$work/before.cnf" '' "$stock" "${peer:+-groups $peer}")" \
+            "$(meet "$work/system.cnf" '' "$stock" "${peer:+-groups $peer}")"
+    done
+    expect "the hybrid" '0xfe71 direct' "$(meet "$work/system.cnf" '' "$ours" '')"
+
+    [[ $(meet "$work/system.cnf" '' "$stock" -tls1_2) == named_curve* ]] || fail "TLS 1.2 was lost"
+    echo 'MinProtocol = TLSv1.3' | tee --append "$work/before.cnf" >>"$work/system.cnf"
+    expect "a line added later" refused "$(meet "$work/system.cnf" '' "$stock" -tls1_2)"
+    env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" scripts/packaging/install-openssl \
+        --prefix "$work/ranked" --uninstall >/dev/null
+    cmp "$work/system.cnf" "$work/before.cnf"
+
+    policy 'SignatureAlgorithms = RSA-PSS+SHA256' >"$work/system.cnf"
+    install_on "$work/system.cnf" rsa >/dev/null
+}
+
 # refuses CAUSE: the installer must name it, and leave nothing, when given system.cnf.
 refuses() {
     local report

@@ -13,7 +13,6 @@ use rustls::server::ClientHello;
 use rustls::{NamedGroup, ServerConfig};
 
 pub use self::acceptor::{ServerConfigs, without_groups_above_sntrup};
-use self::resolver::Resolver;
 use crate::group::is_sntrup;
 
 /// A server's configuration that gives sntrup to the clients that ask for it, and serves all others
@@ -43,11 +42,14 @@ use crate::group::is_sntrup;
 ///
 /// rustls ranks groups that it does not know below ML-KEM and P-384. So this wraps the
 /// configuration's `cert_resolver`, which sees each ClientHello just before rustls chooses a group.
-/// If the client asks for sntrup, all other groups are out of reach for that one choice. It is all
-/// or none, so a mistake could fail a handshake, but could never pick a weaker group.
+/// If the client asks for sntrup, all of `provider`'s other groups are out of reach for that one
+/// choice. It is all or none, so a mistake could fail a handshake, but not pick a weaker one.
 ///
 /// **Set your resolver inside `build`.** If you replace it later, or cache its keys in another, the
 /// server chooses as stock rustls does, and that is rarely sntrup.
+///
+/// **To add a group, call this again.** A configuration that you put together from this one's
+/// resolver and a copy of its provider would keep the new group within reach while ML-KEM is not.
 ///
 /// rustls does not promise that order of calls, so each call of this function rehearses it on a
 /// handshake in memory. If the rehearsal fails, if `build` changes the groups, or if `provider` has
@@ -62,30 +64,26 @@ pub fn server_config<E>(
     build: impl FnOnce(Arc<CryptoProvider>) -> Result<ServerConfig, E>,
 ) -> Result<ServerConfig, E> {
     let gated = Arc::new(gates::fit(&provider));
-    if let Err(reason) = rehearsal::run(&provider, &gated) {
-        warn(reason);
-        return build(provider.into());
-    }
+    let rehearsed = rehearsal::run(&provider, &gated);
+    let mut config = build(rehearsed.map_or_else(|_| provider.into(), |()| Arc::clone(&gated)))?;
 
-    let mut config = build(Arc::clone(&gated))?;
-    if has_the_same_gates(config.crypto_provider(), &gated) {
-        config.cert_resolver = Arc::new(Resolver::new(config.cert_resolver, gated));
-    } else {
-        warn("`build` did not use its provider as given");
+    config.cert_resolver = resolver::unwrap(config.cert_resolver);
+    match rehearsed.and_then(|()| check_gates(config.crypto_provider(), &gated)) {
+        Ok(()) => config.cert_resolver = resolver::wrap(config.cert_resolver, gated),
+        Err(reason) => log::warn!("this server will not prefer sntrup: {reason}"),
     }
     Ok(config)
 }
 
 /// A group that was added would have no gate, and could win while the others are closed.
-fn has_the_same_gates(built: &CryptoProvider, gated: &CryptoProvider) -> bool {
+fn check_gates(built: &CryptoProvider, gated: &CryptoProvider) -> Result<(), &'static str> {
     let mut groups = built.kx_groups.iter().zip(&gated.kx_groups);
-    built.kx_groups.len() == gated.kx_groups.len()
+    let are_same = built.kx_groups.len() == gated.kx_groups.len()
         && groups.all(|(&a, &b)| ptr::eq(a, b))
-        && ptr::eq(built.secure_random, gated.secure_random)
-}
-
-fn warn(reason: &str) {
-    log::warn!("this server will not prefer sntrup: {reason}");
+        && ptr::eq(built.secure_random, gated.secure_random);
+    are_same
+        .then_some(())
+        .ok_or("`build` did not use its provider as given")
 }
 
 /// The client's first choice among `provider`'s groups, if that is sntrup.

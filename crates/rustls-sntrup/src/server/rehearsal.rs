@@ -13,7 +13,7 @@ use rustls::version::TLS13;
 use rustls::{ClientConfig, ClientConnection, RootCertStore, ServerConfig, ServerConnection};
 use rustls::{SignatureAlgorithm, SignatureScheme};
 
-use super::resolver::Resolver;
+use super::resolver;
 use crate::group::is_sntrup;
 
 /// `gated` is `provider` with gates. The error says why they must not be used.
@@ -21,8 +21,8 @@ pub(super) fn run(
     provider: &CryptoProvider,
     gated: &Arc<CryptoProvider>,
 ) -> Result<(), &'static str> {
-    let resolver = Resolver::new(plain_resolver(), Arc::clone(gated));
-    run_with(Arc::new(resolver), provider, gated)
+    let resolver = resolver::wrap(plain_resolver(), Arc::clone(gated));
+    run_with(resolver, provider, gated)
 }
 
 fn run_with(
@@ -154,7 +154,10 @@ mod tests {
     #[test]
     fn a_rustls_that_keeps_the_key_and_draws_its_random_early_fails() {
         #[derive(Debug)]
-        struct Keeper(Resolver, Mutex<Option<Arc<CertifiedKey>>>);
+        struct Keeper(
+            Arc<dyn ResolvesServerCert>,
+            Mutex<Option<Arc<CertifiedKey>>>,
+        );
 
         impl ResolvesServerCert for Keeper {
             fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
@@ -170,7 +173,7 @@ mod tests {
             secure_random: provider.secure_random,
             ..gates::fit(&provider)
         };
-        let resolver = Resolver::new(plain_resolver(), gated.clone().into());
+        let resolver = resolver::wrap(plain_resolver(), gated.clone().into());
         let keeper = Arc::new(Keeper(resolver, Mutex::default()));
         let outcome = run_with(keeper, &provider, &gated);
         assert!(outcome.unwrap_err().contains("would reach the next"));

@@ -1,6 +1,7 @@
 //! Tying a client's request for sntrup to the key that rustls holds for that one ClientHello.
 
-use std::sync::{Arc, Weak};
+use std::ptr;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rustls::crypto::CryptoProvider;
 use rustls::pki_types::SubjectPublicKeyInfoDer;
@@ -10,16 +11,35 @@ use rustls::{NamedGroup, SignatureAlgorithm, SignatureScheme};
 
 use super::{gates, requested_sntrup};
 
-#[derive(Debug)]
-pub(super) struct Resolver {
+/// Ours, which cannot be told from other resolvers by their type.
+static LIVE: Mutex<Vec<Weak<Resolver>>> = Mutex::new(Vec::new());
+
+/// Lets the clients of `inner` ask for `provider`'s sntrup groups.
+pub(super) fn wrap(
     inner: Arc<dyn ResolvesServerCert>,
     provider: Arc<CryptoProvider>,
+) -> Arc<dyn ResolvesServerCert> {
+    let resolver = Arc::new(Resolver { inner, provider });
+    let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
+    live.retain(|resolver| resolver.strong_count() > 0);
+    live.push(Arc::downgrade(&resolver));
+    resolver
 }
 
-impl Resolver {
-    pub(super) fn new(inner: Arc<dyn ResolvesServerCert>, provider: Arc<CryptoProvider>) -> Self {
-        Self { inner, provider }
-    }
+/// Undoes [`wrap`], if that made `resolver`. Otherwise a server that passed its resolver on at each
+/// reload would nest them for ever, and each would still act for its old provider.
+pub(super) fn unwrap(resolver: Arc<dyn ResolvesServerCert>) -> Arc<dyn ResolvesServerCert> {
+    let live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_it = |ours: &&Weak<Resolver>| ptr::addr_eq(ours.as_ptr(), Arc::as_ptr(&resolver));
+    let ours = live.iter().find(is_it).and_then(Weak::upgrade);
+    drop(live);
+    ours.map_or(resolver, |ours| Arc::clone(&ours.inner))
+}
+
+#[derive(Debug)]
+struct Resolver {
+    inner: Arc<dyn ResolvesServerCert>,
+    provider: Arc<CryptoProvider>,
 }
 
 impl ResolvesServerCert for Resolver {

@@ -271,6 +271,13 @@ fn a_group_that_is_added_to_a_gated_provider_cannot_beat_ml_kem() {
     let changed = server_config(provider(), build).unwrap();
     assert_settles(connect(&asker(), &changed), X25519MLKEM768, Full);
 
+    let reusing = server_config(provider(), |gated| {
+        let mut config = server(with_p384(&gated));
+        config.cert_resolver = our_server(provider()).cert_resolver;
+        Ok::<_, Error>(config)
+    });
+    assert_settles(connect(&asker(), &reusing.unwrap()), X25519MLKEM768, Full);
+
     // Going through the call again gives the new group a gate, and the old ones new gates.
     let first = our_server(provider());
     let mut provider = with_p384(first.crypto_provider());
@@ -294,6 +301,15 @@ fn reloading_a_configuration_leaks_nothing() {
             assert!(ptr::addr_eq(a, b), "{a:?}");
         }
     }
+}
+
+#[test]
+fn a_resolver_that_is_passed_on_at_each_reload_does_not_nest() {
+    let old = ours();
+    let watched = Arc::downgrade(&old.cert_resolver);
+    let new = our_server_with((AWS_LC.ours)(), |new| new.cert_resolver = old.cert_resolver);
+    assert_eq!(watched.strong_count(), 0);
+    assert_undisturbed(&new);
 }
 
 #[test]
