@@ -81,10 +81,8 @@ pub(crate) fn window_to_spectrum<S: RowWise>(
     pass!(s, {
         let windows = groups(window.as_chunks::<2>().0, S::ROWS);
         for (rows, windows) in groups_mut(out, S::ROWS).zip(windows) {
-            s.write(
-                rows,
-                s.swap_pairs(s.read_each(s.per_row(|point| &windows[point][1]))),
-            );
+            let values = s.read_each(s.per_row(|point| &windows[point][1]));
+            s.write(rows, s.swap_pairs(values));
         }
     });
 }
@@ -134,16 +132,15 @@ fn sum_small_pieces<S: RowWise>(
                 (terms[0][I], terms[1][I]) = (s.add(a, b), s.sub(a, b));
             });
             for (k, weights) in plan.plain_weights.iter().enumerate() {
-                let first = 2 * k * stride + r;
-                let Some(cosets) = out.get_mut(first..first + stride + S::ROWS) else {
+                let Some([direct, reciprocal]) = places::<S>(out, stride, k, r) else {
                     break;
                 };
                 let mut sums = [s.splat(0); 2];
                 unroll!(I in 0, 4 => unroll!(PART in 0, 2 => {
                     sums[PART] = s.add(sums[PART], s.mul(terms[PART][I], s.splat_pair(&weights[PART][I])));
                 }));
-                s.write(cosets, s.add(sums[0], sums[1]));
-                s.write(&mut cosets[stride..], s.sub(sums[0], sums[1]));
+                s.write(direct, s.add(sums[0], sums[1]));
+                s.write(reciprocal, s.sub(sums[0], sums[1]));
             }
         }
     });
@@ -167,14 +164,26 @@ fn sum_pieces<S: RowWise, const PAIRS: usize>(
             let mirrored = |i| [6 * i + r, 6 * (pieces - 1 - i) + r];
             let terms = Symmetric::<S, PAIRS>::gather(s, poly, mirrored);
             for (k, weights) in weights.iter().enumerate() {
-                let first = 2 * k * stride + r;
-                let Some(cosets) = out.get_mut(first..first + stride + S::ROWS) else {
+                let Some([direct, reciprocal]) = places::<S>(out, stride, k, r) else {
                     break;
                 };
-                let [direct, reciprocal] = field.dense_sums(&terms, weights);
-                s.write(cosets, direct);
-                s.write(&mut cosets[stride..], reciprocal);
+                let sums = field.dense_sums(&terms, weights);
+                s.write(direct, sums[0]);
+                s.write(reciprocal, sums[1]);
             }
         }
     });
+}
+
+/// Where the vectors at row `r` of pair `k` of the cosets go, if `out` has that pair.
+#[inline(always)]
+fn places<S: RowWise>(
+    out: &mut [Row<S::Lane>],
+    stride: usize,
+    k: usize,
+    r: usize,
+) -> Option<[&mut [Row<S::Lane>]; 2]> {
+    let first = 2 * k * stride + r;
+    let cosets = out.get_mut(first..first + stride + S::ROWS)?;
+    Some(cosets.split_at_mut(stride).into())
 }

@@ -18,7 +18,7 @@ use crate::ring::trinomial::rows;
 use crate::simd::{Range, Row};
 use crate::{Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
 
-const RINGS: [&Tables; 6] = [
+pub(crate) const RINGS: [&Tables; 6] = [
     Ring653::TABLES,
     Ring761::TABLES,
     Ring857::TABLES,

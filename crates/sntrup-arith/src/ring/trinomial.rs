@@ -35,24 +35,25 @@ pub(crate) fn reduce_product<S: RowWise>(
     };
     pass!(s, {
         let (m, indices) = (Modulo::new(s, modulus), s.read_constant(&INDICES));
-        let len = remainder.len();
+        let pairs = remainder.len() >> 1;
         let [low, high, high_times_x] =
-            [0, p, p - 1].map(|start| &product[start..].as_chunks().0[..len]);
+            [0, p, p - 1].map(|start| &product[start..].as_chunks().0.as_chunks::<2>().0[..pairs]);
         // The constant term of x·high is zero, not the coefficient below.
         let mut unwanted = s.equal(indices, s.splat(0));
-        for i in (0..len).step_by(S::ROWS) {
-            let [low, high, shifted] = [
-                s.read(&low[i..]),
-                s.read(&high[i..]),
-                s.read(&high_times_x[i..]),
-            ];
-            s.bound(&[low, high, shifted], m, |_| 32768. / 3.);
-            let sum = s.reduce(s.add(low, s.add(high, s.clear(unwanted, shifted))), m);
-            match reduction {
-                Reduction::ModQ => s.write(&mut remainder[i..], sum),
-                Reduction::Mod3 => s.write(&mut remainder[i..], s.reduce_mod_3(sum)),
+        let terms = low.iter().zip(high).zip(high_times_x);
+        for (out, ((low, high), shifted)) in remainder.as_chunks_mut::<2>().0.iter_mut().zip(terms)
+        {
+            for i in (0..2).step_by(S::ROWS) {
+                let [low, high, shifted] =
+                    [s.read(&low[i..]), s.read(&high[i..]), s.read(&shifted[i..])];
+                s.bound(&[low, high, shifted], m, |_| 32768. / 3.);
+                let sum = s.reduce(s.add(low, s.add(high, s.clear(unwanted, shifted))), m);
+                match reduction {
+                    Reduction::ModQ => s.write(&mut out[i..], sum),
+                    Reduction::Mod3 => s.write(&mut out[i..], s.reduce_mod_3(sum)),
+                }
+                unwanted = s.splat(0);
             }
-            unwanted = s.splat(0);
         }
         let last_two = &mut remainder[2 * (p >> 5)..][..2];
         for i in (0..2).step_by(S::ROWS) {

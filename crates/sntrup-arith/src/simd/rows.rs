@@ -47,6 +47,12 @@ pub(crate) trait RowWise: Lanes {
         [value(0), value(Self::ROWS - 1)]
     }
 
+    /// What the vector that starts at row `first` needs of `all`.
+    #[inline(always)]
+    fn at<T>(self, all: &[T], first: usize) -> PerRow<&T> {
+        self.per_row(|row| &all[first + row])
+    }
+
     /// [`Factor::splat`], with a constant for each row.
     #[inline(always)]
     fn row_factors(self, [first, last]: PerRow<&Twiddle>) -> Factor<Self> {

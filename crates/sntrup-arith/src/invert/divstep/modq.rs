@@ -13,7 +13,7 @@ use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Po
 use crate::multiply::pointwise::{TimesX, matrix_product};
 use crate::ring::modulus::Twiddle;
 use crate::simd::backend::entry;
-use crate::simd::{Factor, OneRow, PerRow, Row, RowWise, pass};
+use crate::simd::{Factor, OneRow, Row, RowWise, pass};
 
 /// The constants that inversion needs beyond the multiplier's.
 pub(crate) struct Jumps {
@@ -97,31 +97,29 @@ pub(crate) fn invert<S: RowWise>(
     poly[0][0] = 1.into();
     poly.as_flattened_mut()[p - 1..=p].fill((-1).into());
     evaluate::spectrum(s, plan, Input::Small(&poly[..input.len()]), f);
+    low[0][1..].copy_from_slice(&poly[..=jump::ROWS]);
     reverse(s, &input.as_flattened()[..p], poly.as_flattened_mut());
     poly.as_flattened_mut()[p] = 0.into();
     evaluate::spectrum(s, plan, Input::Any(&poly[..input.len()]), g);
+    low[1][1..].copy_from_slice(&poly[..=jump::ROWS]);
 
     let mut control = Control {
         delta: [1.into(); 16],
         f0: zero,
     };
     let mut remaining = 2 * p - 1;
-    while remaining > 0 {
-        let steps = remaining.min(jump::STEPS);
-        remaining -= steps;
-
+    while remaining > jump::STEPS {
+        jump(s, plan, &mut control, low, jump::STEPS, matrix);
+        apply(s, (plan, tables), matrix, spare, [f, g, v, r]);
         for (spectrum, low) in [&*f, &*g].into_iter().zip(&mut *low) {
             let (poly, pieces) = (&mut spare[..n], jump::STEPS.div_ceil(PIECE));
             interpolate::from_spectrum(s, plan, &tables.interpolation, spectrum, poly, pieces);
             settle(s.narrow(), plan, poly, &mut low[1..]);
         }
-        jump(s, plan, &mut control, low, steps, matrix);
-        if remaining > 0 {
-            apply(s, (plan, tables), matrix, spare, [f, g, v, r]);
-        } else {
-            apply_to_v(s, (plan, tables), matrix, spare, [v, r]);
-        }
+        remaining -= jump::STEPS;
     }
+    jump(s, plan, &mut control, low, remaining, matrix);
+    apply_to_v(s, (plan, tables), matrix, spare, [v, r]);
 
     let poly = &mut spare[..n];
     interpolate::from_spectrum(s, plan, &tables.interpolation, v, poly, usize::MAX);
@@ -179,11 +177,11 @@ fn apply_at_points<S: RowWise>(
         let [a, c, b, d] = matrix.map(|window| &window.as_chunks::<2>().0[..len]);
         let [f, g, v, r] = [f, g, v, r].map(|spectrum| &mut spectrum[..len]);
         for i in (0..len).step_by(S::ROWS) {
-            let windows = [[at(s, a, i), at(s, b, i)], [at(s, c, i), at(s, d, i)]];
-            let rows = [[at(s, f, i), at(s, v, i)], [at(s, g, i), at(s, r, i)]];
+            let windows = [[s.at(a, i), s.at(b, i)], [s.at(c, i), s.at(d, i)]];
+            let rows = [[s.at(f, i), s.at(v, i)], [s.at(g, i), s.at(r, i)]];
             let [top, bottom] = matrix_product(field, windows, rows, TimesX::FirstRow);
             // A Montgomery multiplication settles too.
-            let division = s.row_factors(at(s, divisions, i));
+            let division = s.row_factors(s.at(divisions, i));
             let values = [
                 s.mul_mod(top[0], division, field.m),
                 s.mul_mod(bottom[0], division, field.m),
@@ -196,12 +194,6 @@ fn apply_at_points<S: RowWise>(
             }
         }
     });
-}
-
-/// What a vector that starts at point `i` needs of `all`.
-#[inline(always)]
-fn at<S: RowWise, T>(s: S, all: &[T], i: usize) -> PerRow<&T> {
-    s.per_row(|row| &all[i + row])
 }
 
 /// [`apply`] for the last jump, after which only `v` is needed. All is settled.
@@ -220,7 +212,7 @@ fn apply_to_v<S: RowWise>(
     pass!(s, {
         let field = Field::new(s, plan);
         for i in (0..v.len()).step_by(S::ROWS) {
-            let (windows, rows) = ([[at(s, a, i), at(s, b, i)]], [[at(s, v, i)], [at(s, r, i)]]);
+            let (windows, rows) = ([[s.at(a, i), s.at(b, i)]], [[s.at(v, i)], [s.at(r, i)]]);
             let [[sum]] = matrix_product(field, windows, rows, TimesX::FirstRow);
             s.write(&mut v[i..], s.swap_pairs(s.reduce(sum, field.m)));
         }

@@ -103,14 +103,7 @@ fn a_short_remainder_by_a_long_factor_is_not_taken_for_zero() {
 
 #[test]
 fn the_likely_factors_leave_out_fewer_than_one_polynomial_in_100_000() {
-    for tables in [
-        Ring653::TABLES,
-        Ring761::TABLES,
-        Ring857::TABLES,
-        Ring953::TABLES,
-        Ring1013::TABLES,
-        Ring1277::TABLES,
-    ] {
+    for tables in crate::proof::RINGS {
         let unlikely = &tables.series[super::likely_factors(tables.series).len()..];
         let share: f64 = unlikely
             .iter()

@@ -51,7 +51,7 @@ fn convolve<S: Shuffle, const K: usize>(
 ) {
     let modulus = &prime.modulus;
     let (blocks, groups) = scratch.split_at_mut(2 * 32 * K);
-    blocks.fill([0.into(); 16]);
+    blocks.as_flattened_mut().fill(0.into());
     let [a_blocks, b_blocks] = two::<_, K, 32>(blocks);
     let [a_at, b_at] = two::<_, K, 16>(groups);
     for (blocks, rows) in [(&mut *a_blocks, a), (&mut *b_blocks, b)] {

@@ -124,12 +124,12 @@ pub(super) fn inverse<S: OneRow, const K: usize, const N: usize>(
                         let (a, b) = (s.load(&lower[i]), s.load(&upper[i]));
                         let sum = s.add(a, b);
                         let sum = if reduce { s.reduce(sum, m) } else { sum };
-                        let difference = s.mul_mod(s.sub(a, b), w, m);
-                        if reduce {
-                            s.bound(&[sum, difference], m, |_| 8000.);
-                        }
+                        // Held across the portable multiplication, it would lose its vector form.
                         s.store(&mut lower[i], sum);
-                        s.store(&mut upper[i], difference);
+                        s.store(&mut upper[i], s.mul_mod(s.sub(a, b), w, m));
+                        if reduce {
+                            s.bound(&[s.load(&lower[i]), s.load(&upper[i])], m, |_| 8000.);
+                        }
                     }
                 }
             }

@@ -69,7 +69,7 @@ pub(crate) fn mul<S: Shuffle>(
 ) {
     let points = shape.n + shape.m;
     let (values, scratch) = scratch.split_at_mut(2 * 4 * points);
-    values.fill([0.into(); 16]);
+    values.as_flattened_mut().fill(0.into());
     let (a_at, b_at) = values.as_chunks_mut().0.split_at_mut(points);
     evaluate(s, shape, a_at, a);
     evaluate(s, shape, b_at, b);
