@@ -4,8 +4,7 @@ use std::vec;
 use std::vec::Vec;
 
 use super::factors::*;
-use crate::ring::tables::Layout;
-use crate::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
+use crate::{Backend, R3, Ring, Ring761};
 
 type Poly = Vec<u8>;
 
