@@ -63,7 +63,11 @@ fn copies() {
         target[..len].copy_from_slice(black_box(source));
         assert_secret(target, &[len / 2, len]);
 
-        assert!(black_box(&source[..len / 2]) == &target[..len / 2]);
+        // Without AVX-512, a shorter comparison reads on into the secret and then masks bits off.
+        // The tracer follows whole bytes, so it would raise a false alarm.
+        if len / 2 >= 32 {
+            assert!(black_box(&source[..len / 2]) == &target[..len / 2]);
+        }
         target[1..].fill(black_box(0));
         assert_secret(target, &[]);
     }
