@@ -3,6 +3,8 @@
 use chacha20::ChaCha12Rng;
 use pqcrypto_traits::kem::{Ciphertext as _, PublicKey as _, SecretKey as _, SharedSecret as _};
 use rand_core::SeedableRng;
+use serde::Serialize;
+use serde_json::{from_str, to_string};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet};
 
@@ -72,6 +74,22 @@ fn sntrup_crate<P: sntrup::SntrupParams>() -> Party {
     }
 }
 
+fn seeds_agree<P: ParameterSet, Theirs: sntrup::SntrupParams>() {
+    for byte in 0..32 {
+        let (_, theirs) = sntrup::SntrupKem::<Theirs>::generate_key_deterministic(&[byte; 32]);
+        let (ours, _) = P::from_seed(&[byte; 32].into());
+        assert_eq!(ours.to_bytes()[..], *theirs.as_ref(), "seed {byte}");
+    }
+}
+
+/// Reads another crate's keys from its JSON, and compares them with its bytes.
+fn json_loads<P: ParameterSet>(public: (&impl Serialize, &[u8]), secret: (&impl Serialize, &[u8])) {
+    let ek: EncapsulationKey<P> = from_str(&to_string(public.0).unwrap()).unwrap();
+    assert_eq!(ek.as_bytes(), public.1);
+    let dk: DecapsulationKey<P> = from_str(&to_string(secret.0).unwrap()).unwrap();
+    assert_eq!(dk.to_bytes()[..], *secret.1);
+}
+
 macro_rules! test_against_peers {
     ($($name:ident: $set:ident, $params:ident;)+) => {$(
         mod $name {
@@ -82,6 +100,19 @@ macro_rules! test_against_peers {
             #[test]
             fn with_the_sntrup_crate() {
                 cross(&ours::<sntrup_kem::$set>(), &sntrup_crate::<sntrup::$params>());
+            }
+
+            #[test]
+            fn seeds_give_the_sntrup_crates_keys() {
+                seeds_agree::<sntrup_kem::$set, sntrup::$params>();
+            }
+
+            #[test]
+            fn their_json_loads() {
+                let (ek, dk) = sntrup::$set::generate_key_deterministic(&[1; 32]);
+                json_loads::<sntrup_kem::$set>((&ek, ek.as_ref()), (&dk, dk.as_ref()));
+                let (pk, sk) = pq::keypair();
+                json_loads::<sntrup_kem::$set>((&pk, pk.as_bytes()), (&sk, sk.as_bytes()));
             }
 
             #[test]

@@ -12,6 +12,7 @@ use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::{Generation, decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::{Key, KeyExport};
+use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey};
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
 use crate::baselines;
@@ -67,6 +68,7 @@ pub fn run() {
         println!("{backend}: ran all six sets");
     }
     each_set!(check_key_traits());
+    check_ssh();
 }
 
 /// The same for one set on one back end, since tracing is slow.
@@ -81,6 +83,9 @@ pub fn run_one(set: &str, backend: Backend) {
     }
     if set == Sntrup761::NAME {
         check_baselines(backend);
+        if backend == Backend::detect() {
+            check_ssh();
+        }
     }
     let mut is_known = false;
     each_set!(check_if_named(set, backend, &mut is_known));
@@ -189,7 +194,7 @@ fn reveal_equality<T: PartialEq>(a: &T, b: &T) -> bool {
     equal == [1]
 }
 
-/// Comparing, cloning, and `serde`, but for reading hexadecimal.
+/// Comparing, cloning, seeds, DER, and `serde`, but for reading hexadecimal.
 fn check_key_traits<P: ParameterSet>() {
     let keys = sntrup_batch::generate::<P>(2, &mut SecretRng::new()).unwrap();
     assert!(!reveal_equality(&keys[0], &keys[1]));
@@ -199,6 +204,34 @@ fn check_key_traits<P: ParameterSet>() {
     let key = DecapsulationKey::<P>::deserialize(BytesDeserializer::<value::Error>::new(&bytes));
     let digits = fmt::from_fn(|f| key.as_ref().unwrap().serialize(f)).to_string();
     assert!(is_secret(digits.as_bytes()));
+    assert_eq!(
+        declassified(),
+        [Fact::Invertibility, Fact::KeyDigits, Fact::KeyWeight]
+    );
+
+    let file = key.as_ref().unwrap().to_pkcs8_der().unwrap();
+    let read = DecapsulationKey::<P>::from_pkcs8_der(file.as_bytes());
+    assert!(reveal_equality(read.as_ref().unwrap(), &keys[0]));
+    assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
+
+    let mut seed = [1; 32];
+    mark_secret(&mut seed);
+    export(&P::from_seed(&seed.into()).0);
+    assert_eq!(declassified(), [Fact::Invertibility]);
+}
+
+/// Both ends of SSH's exchange, X25519 and the last hash included.
+fn check_ssh() {
+    let rng = &mut SecretRng::new();
+    let client = sntrup_ssh::Client::new(rng).unwrap();
+    assert_eq!(declassified(), [Fact::Invertibility]);
+    let mut share = *client.share();
+    mark_public(&mut share);
+
+    let (mut reply, sent) = sntrup_ssh::respond(&share, rng).unwrap();
+    mark_public(&mut reply);
+    assert!(reveal_equality(&client.finish(&reply).unwrap(), &sent));
+    assert_eq!(declassified(), [Fact::LowOrderPoint]);
 }
 
 /// Reading a key's hexadecimal. The decoder branches once, on whether all of it was hexadecimal,

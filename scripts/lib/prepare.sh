@@ -70,3 +70,11 @@ divisions() {
         ours && /\t[isuv]?div|__aeabi_u?[il]div|__u?(div|mod)+[sdt]i[34]/ { print name }
         END { if (!seen) print "no function matches " pattern }' | sort --unique
 }
+
+# block FILE LANGUAGE N: prints the Nth block of code in that language in a Markdown file.
+block() {
+    awk -v fence='```'"$2" -v n="$3" '
+        /^```/ { inside = $0 == fence && ++seen == n; next }
+        inside
+        END { exit seen < n }' "$1" || fail "$1 has no $2 block number $3"
+}

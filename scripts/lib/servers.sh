@@ -10,6 +10,21 @@ trap 'stop_servers; rm -rf "$work"' EXIT
 # Put before a command and its variables, this gives it a time limit.
 bounded=(timeout --kill-after 5 120 env)
 
+# expect WHAT EXPECTED FOUND
+expect() {
+    [[ $3 == "$2" ]] || fail "$1: expected '$2', found '$3'"
+}
+
+# unpack COMMAND PACKAGE: puts a server on the PATH. Installing its package would start a daemon.
+unpack() {
+    local root=${target_dir:?}/debian
+    PATH=$PATH:/usr/sbin:$root/usr/sbin:$root/usr/bin
+    command -v "$1" >/dev/null && return
+    local download=(env --chdir "$work" apt-get --quiet=2 download "$2")
+    "${download[@]}" 2>/dev/null || { apt_get update && "${download[@]}"; }
+    dpkg-deb --extract "$work/$2"_*.deb "$root"
+}
+
 # start NAME PATTERN COMMAND...: runs a server with its output in NAME.log, until `stop_servers`.
 # Waits for that output to match PATTERN, and sets `found` to the match.
 start() {

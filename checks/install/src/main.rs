@@ -1,4 +1,4 @@
-//! Times a process's first TLS handshake, with both ends on one thread, then uses the KEM directly.
+//! Times a process's first TLS handshake, with both ends on one thread, then uses the KEM and SSH.
 //!
 //! It reads `cert.der` and `key.der`. An argument gives the thread that many KiB of stack.
 
@@ -6,8 +6,8 @@ use std::time::Instant;
 use std::{env, fs, thread};
 
 use rustls::{ClientConfig, ClientConnection, Connection, ServerConfig, ServerConnection};
-use sntrup_kem::Sntrup761;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, Kem};
+use sntrup_kem::{Sntrup761, SystemRng};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
@@ -16,7 +16,7 @@ fn main() -> Result<()> {
     if let Some(kib) = env::args().nth(1) {
         thread = thread.stack_size(kib.parse::<usize>()? * 1024);
     }
-    let work = thread.spawn(|| handshake().map(|()| exchange()))?;
+    let work = thread.spawn(|| handshake().map(|()| exchange()).map(|()| ssh_exchange()))?;
     work.join().map_err(|_| "the thread panicked")?
 }
 
@@ -80,4 +80,10 @@ fn exchange() {
     let (dk, ek) = Sntrup761::generate_keypair();
     let (ciphertext, sent) = ek.encapsulate();
     assert_eq!(dk.decapsulate(&ciphertext), sent);
+}
+
+fn ssh_exchange() {
+    let client = sntrup_ssh::Client::new(&mut SystemRng).unwrap();
+    let (reply, secret) = sntrup_ssh::respond(client.share(), &mut SystemRng).unwrap();
+    assert_eq!(client.finish(&reply), Ok(secret));
 }

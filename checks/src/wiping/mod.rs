@@ -17,6 +17,7 @@ mod planted;
 mod quarantine;
 mod registers;
 mod remains;
+mod ssh;
 mod system;
 pub mod unoptimised;
 
@@ -38,6 +39,10 @@ pub fn run() {
         each_set!(check(bench, backend, &mut failures));
         check_baselines(bench, backend, &mut failures);
         println!("ran {backend}");
+    }
+    for (name, operation) in ssh::OPERATIONS {
+        let found = leftovers(bench, Backend::detect(), operation);
+        failures.extend(found.map(|found| format!("SSH, {name}: {found}")));
     }
     assert!(
         failures.is_empty(),

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Write};
 use std::hint::black_box;
+use std::mem::ManuallyDrop;
 
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
@@ -13,13 +14,14 @@ use sntrup_batch::Pool;
 use sntrup_batch::internal::{generate_on, on_heap, zeroed_box};
 use sntrup_kem::internal::{Decapsulation, Import, decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::{Decapsulate, Encapsulate, Generate, Key, KeyExport, TryKeyInit};
+use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding};
 use sntrup_kem::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng,
 };
 use zeroize::zeroize_bytes;
 
 /// A generator that fails after some requests.
-struct Failing<'a>(&'a mut ChaCha12Rng, usize);
+pub struct Failing<'a>(pub &'a mut ChaCha12Rng, pub usize);
 
 impl TryRng for Failing<'_> {
     type Error = fmt::Error;
@@ -47,9 +49,12 @@ pub struct Inputs<P: ParameterSet> {
     pub key: DecapsulationKey<P>,
     pub encoded: Key<DecapsulationKey<P>>,
     digits: String,
+    der: Vec<u8>,
+    pem: String,
     pub ciphertext: Ciphertext<P>,
     /// The same in every run. It overwrites public keys, which are not wiped.
     unrelated: EncapsulationKey<P>,
+    pub client: ManuallyDrop<sntrup_ssh::Client>,
     pub small: R3<P::Ring>,
     pub big: Rq<P::Ring>,
 }
@@ -66,8 +71,11 @@ impl<P: ParameterSet> Inputs<P> {
         }
         let (encoded, big) = (key.to_bytes(), Rq::from(&small));
         Self {
+            client: ManuallyDrop::new(sntrup_ssh::Client::new(&mut rng).unwrap()),
             rng,
             digits: fmt::from_fn(|f| key.serialize(f)).to_string(),
+            der: key.to_pkcs8_der().unwrap().as_bytes().into(),
+            pem: key.to_pkcs8_pem(LineEnding::LF).unwrap().to_string(),
             key,
             encoded,
             ciphertext,
@@ -80,8 +88,13 @@ impl<P: ParameterSet> Inputs<P> {
     /// Takes other secrets, and keeps every address.
     pub fn reseed(&mut self, seed: u8) {
         let mut fresh = Self::new(seed);
-        self.digits.clone_from(&fresh.digits);
-        std::mem::swap(&mut self.digits, &mut fresh.digits);
+        fn in_the_old_place<T: Clone>(old: &mut T, fresh: &mut T) {
+            old.clone_from(fresh);
+            std::mem::swap(old, fresh);
+        }
+        in_the_old_place(&mut self.digits, &mut fresh.digits);
+        in_the_old_place(&mut self.der, &mut fresh.der);
+        in_the_old_place(&mut self.pem, &mut fresh.pem);
         *self = fresh;
     }
 }
@@ -95,7 +108,7 @@ macro_rules! wipe {
     };
 }
 
-pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 45] {
+pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -109,6 +122,12 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 45] {
         }),
         ("generate a pair", |_, i| {
             let (_, public) = &mut P::generate_keypair_from_rng(&mut i.rng);
+            public.clone_from(&i.unrelated);
+            keep!(*public);
+        }),
+        ("generate from a seed", |_, i| {
+            let seed = i.encoded[..32].try_into().unwrap();
+            let (_, public) = &mut P::from_seed(seed);
             public.clone_from(&i.unrelated);
             keep!(*public);
         }),
@@ -175,6 +194,20 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 45] {
         ("fail to deserialize", |_, i| {
             i.digits.replace_range(i.digits.len() - 1.., "?");
             assert!(Dk::<P>::deserialize(StrDeserializer::<value::Error>::new(&i.digits)).is_err());
+        }),
+        ("write DER", |_, i| keep!(i.key.to_pkcs8_der())),
+        ("write PEM", |_, i| {
+            keep!(i.key.to_pkcs8_pem(LineEnding::LF))
+        }),
+        ("read DER", |_, i| keep!(Dk::<P>::from_pkcs8_der(&i.der))),
+        ("read PEM", |_, i| keep!(Dk::<P>::from_pkcs8_pem(&i.pem))),
+        ("fail to read DER", |_, i| {
+            *i.der.last_mut().unwrap() ^= 1;
+            assert!(Dk::<P>::from_pkcs8_der(&i.der).is_err());
+        }),
+        ("fail to read PEM", |_, i| {
+            i.pem.replace_range(1000..1001, "?");
+            assert!(Dk::<P>::from_pkcs8_pem(&i.pem).is_err());
         }),
         ("clone", |_, i| keep!(i.key.clone())),
         ("encapsulate", |b, i| {

@@ -2,10 +2,14 @@
 
 #![expect(unsafe_code, reason = "the C interface")]
 
-use std::ffi::c_int;
+use std::ffi::{c_int, c_void};
 use std::path::Path;
+use std::ptr::null_mut;
+use std::slice;
 
 use libloading::Library;
+use sntrup_kem::SystemRng;
+use sntrup_kem::rand_core::TryRng;
 
 use crate::probe::Probe;
 
@@ -42,6 +46,9 @@ impl CLibrary {
         let name = |suffix| format!("crypto_kem_sntrup{degree}_{suffix}");
         type Batch = unsafe extern "C" fn(*mut u8, *mut u8, u32) -> c_int;
         type Step = unsafe extern "C" fn(*mut u8, *mut u8, *mut u8) -> c_int;
+        type Rng = unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int;
+        type KeypairWith = unsafe extern "C" fn(*mut u8, *mut u8, Rng, *mut c_void) -> c_int;
+        type EncWith = unsafe extern "C" fn(*mut u8, *mut u8, *mut u8, Rng, *mut c_void) -> c_int;
         // SAFETY: these are the header's signatures, and each buffer has room for any set's batch.
         unsafe {
             let batch = self.0.get::<Batch>(name("keypair_batch")).unwrap();
@@ -49,6 +56,17 @@ impl CLibrary {
             run(Function::Keypair, &|| batch(pk, sk, BATCH));
             run(Function::Enc, &|| enc(ct, key, pk));
             run(Function::Dec, &|| dec(key, ct, sk));
+
+            let keypair = self.0.get::<KeypairWith>(name("keypair_with_rng")).unwrap();
+            let enc = self.0.get::<EncWith>(name("enc_with_rng")).unwrap();
+            run(Function::Keypair, &|| keypair(pk, sk, random, null_mut()));
+            run(Function::Enc, &|| enc(ct, key, pk, random, null_mut()));
         }
     }
+}
+
+unsafe extern "C" fn random(_: *mut c_void, out: *mut u8, len: usize) -> c_int {
+    // SAFETY: the library gives that many initialised bytes.
+    let out = unsafe { slice::from_raw_parts_mut(out, len) };
+    SystemRng.try_fill_bytes(out).is_err().into()
 }

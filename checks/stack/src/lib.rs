@@ -79,6 +79,10 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
         Case::new("the README's example, sntrup1277", 128, |probe| {
             probe.measure(readme_example)
         }),
+        Case::new("SSH: Client::new", 64, |probe| {
+            probe.measure(|| assert_ok(&sntrup_ssh::Client::new(&mut SystemRng)));
+        }),
+        Case::new("SSH: the other calls", 32, ssh_exchange),
         c_case(
             "C: key generation, every set",
             16,
@@ -143,6 +147,15 @@ fn take_boxed<P: ParameterSet>(probe: &mut Probe) {
     for _ in 0..TAKES {
         probe.call(|| pool.take_boxed()).unwrap();
     }
+}
+
+fn ssh_exchange(probe: &mut Probe) {
+    let key = Pool::new().take_boxed().unwrap();
+    let client = probe.call(|| sntrup_ssh::Client::from_key(key, &mut SystemRng));
+    let client = client.unwrap();
+    let answer = probe.call(|| sntrup_ssh::respond(client.share(), &mut SystemRng));
+    let (reply, secret) = answer.unwrap();
+    assert_eq!(probe.call(|| client.finish(&reply)), Ok(secret));
 }
 
 fn exchange(probe: &mut Probe, group: &dyn SupportedKxGroup) {

@@ -2,9 +2,12 @@
 
 #![expect(unsafe_code, reason = "the provider's C interface")]
 
+use std::collections::VecDeque;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::io::{Read, Write};
 use std::path::Path;
 use std::ptr::{null, null_mut};
+use std::slice;
 
 use libloading::Library;
 
@@ -42,6 +45,10 @@ const PROVIDER_QUERY_OPERATION: c_int = 1027;
 const PROVIDER_GET_CAPABILITIES: c_int = 1030;
 const OP_KEYMGMT: c_int = 10;
 const OP_KEM: c_int = 14;
+const OP_ENCODER: c_int = 20;
+const OP_DECODER: c_int = 21;
+const BIO_READ: c_int = 42;
+const BIO_WRITE: c_int = 43;
 const KEYMGMT_NEW: c_int = 1;
 const KEYMGMT_GEN_INIT: c_int = 2;
 const KEYMGMT_GEN: c_int = 6;
@@ -59,8 +66,14 @@ const KEM_ENCAPSULATE: c_int = 3;
 const KEM_DECAPSULATE_INIT: c_int = 4;
 const KEM_DECAPSULATE: c_int = 5;
 const KEM_FREECTX: c_int = 6;
+const CODER_NEWCTX: c_int = 1;
+const CODER_FREECTX: c_int = 2;
+const CODER_SET_PARAMS: c_int = 5;
+const CODER_RUN: c_int = 11;
 const PRIVATE_KEY: c_int = 1;
+const PUBLIC_KEY: c_int = 2;
 const KEY_PAIR: c_int = 3;
+const UTF8_STRING: c_uint = 4;
 const OCTET_STRING: c_uint = 5;
 
 /// Calls function `$id` of a table on the probe. The types of the arguments give its signature.
@@ -88,6 +101,33 @@ extern "C" fn nothing() -> c_int {
 
 const CALLBACK: *const c_void = nothing as _;
 
+/// A stream is a queue of bytes.
+unsafe extern "C" fn read(
+    from: &mut VecDeque<u8>,
+    to: *mut u8,
+    room: usize,
+    count: &mut usize,
+) -> c_int {
+    // SAFETY: the provider gives a buffer with that room.
+    *count = from
+        .read(unsafe { slice::from_raw_parts_mut(to, room) })
+        .unwrap();
+    1
+}
+
+unsafe extern "C" fn write(
+    to: &mut VecDeque<u8>,
+    from: *const u8,
+    len: usize,
+    count: &mut usize,
+) -> c_int {
+    // SAFETY: the provider gives that many bytes.
+    *count = to
+        .write(unsafe { slice::from_raw_parts(from, len) })
+        .unwrap();
+    1
+}
+
 pub struct Module(Library);
 
 impl Module {
@@ -107,7 +147,11 @@ impl Module {
         ) -> c_int;
 
         let core = CORE_FUNCTIONS.map(|id| Dispatch(id, CALLBACK));
-        let core = Vec::from_iter(core.into_iter().chain([Dispatch(0, null())]));
+        let core = Vec::from_iter(core.into_iter().chain([
+            Dispatch(BIO_READ, read as _),
+            Dispatch(BIO_WRITE, write as _),
+            Dispatch(0, null()),
+        ]));
         let (mut table, mut provider, no_cache) = (null(), null_mut(), null_mut::<c_int>());
         // SAFETY: every call follows `provider-base(7)`, and the lists end with a null name.
         unsafe {
@@ -116,7 +160,7 @@ impl Module {
                 probe.call(|| init(null_mut(), core.as_ptr(), &mut table, &mut provider)),
                 1
             );
-            let [keys, kems] = [OP_KEYMGMT, OP_KEM].map(|operation| {
+            let [keys, kems, encoders, decoders] = [OP_KEYMGMT, OP_KEM, OP_ENCODER, OP_DECODER].map(|operation| {
                 call!(probe, table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
             });
             let capability = c"TLS-GROUP".as_ptr();
@@ -135,6 +179,8 @@ impl Module {
                     );
                 }
             }
+            // The last group is the largest.
+            use_files(probe, provider, &*keys.add(groups - 1), encoders, decoders);
             call!(probe, table[PROVIDER_TEARDOWN](provider) -> ());
         }
     }
@@ -179,13 +225,68 @@ unsafe fn use_a_key(
         call!(probe, kem[KEM_FREECTX](operation) -> ());
 
         call!(probe, keys[KEYMGMT_EXPORT](key, KEY_PAIR, CALLBACK, none) -> Success);
-        let twin = call!(probe, keys[KEYMGMT_DUP](key, KEY_PAIR) -> Object);
+        let twin = call!(probe, keys[KEYMGMT_DUP](key, PUBLIC_KEY) -> Object);
         let mut share = octets(c"encoded-pub-key", buffer, 4096);
         call!(probe, keys[KEYMGMT_GET_PARAMS](key, share.as_mut_ptr()) -> Success);
         share[0].size = share[0].returned_size;
         call!(probe, keys[KEYMGMT_SET_PARAMS](twin, share.as_ptr()) -> Success);
         call!(probe, keys[KEYMGMT_FREE](twin) -> ());
         call!(probe, keys[KEYMGMT_FREE](copy) -> ());
+        call!(probe, keys[KEYMGMT_FREE](key) -> ());
+    }
+}
+
+/// Writes a private key encrypted, as text and as DER, and reads the last.
+///
+/// # Safety
+///
+/// The algorithms are this provider's.
+unsafe fn use_files(
+    probe: &mut Probe,
+    provider: Object,
+    keys: &Algorithm,
+    encoders: *const Algorithm,
+    decoders: *const Algorithm,
+) {
+    let (none, no_params): (Object, *const Param) = (null_mut(), null());
+    let mut cipher = octets(c"cipher", c"aes256".as_ptr().cast_mut().cast(), 6);
+    cipher[0].kind = UTF8_STRING;
+    let mut file = VecDeque::<u8>::with_capacity(1 << 16);
+    // SAFETY: every call follows `provider-encoder(7)` or `provider-decoder(7)`.
+    unsafe {
+        let find = |mut algorithm: *const Algorithm, properties: &str| {
+            while CStr::from_ptr((*algorithm).names) != CStr::from_ptr(keys.names)
+                || !CStr::from_ptr((*algorithm).properties)
+                    .to_string_lossy()
+                    .ends_with(properties)
+            {
+                algorithm = algorithm.add(1);
+                assert!(!(*algorithm).names.is_null(), "no {properties}");
+            }
+            (*algorithm).functions
+        };
+        let keys = keys.functions;
+        let generator =
+            call!(probe, keys[KEYMGMT_GEN_INIT](provider, KEY_PAIR, no_params) -> Object);
+        let key = call!(probe, keys[KEYMGMT_GEN](generator, none, none) -> Object);
+        for (output, params) in [
+            ("pem,structure=PrivateKeyInfo", cipher.as_ptr()),
+            ("text", no_params),
+            ("der,structure=PrivateKeyInfo", no_params),
+        ] {
+            file.clear();
+            let functions = find(encoders, output);
+            let encoder = call!(probe, functions[CODER_NEWCTX](provider) -> Object);
+            call!(probe, functions[CODER_SET_PARAMS](encoder, params) -> Success);
+            call!(probe, functions[CODER_RUN](encoder, &raw mut file, key, none, KEY_PAIR, CALLBACK, none) -> Success);
+            call!(probe, functions[CODER_FREECTX](encoder) -> ());
+        }
+        let functions = find(decoders, "PrivateKeyInfo");
+        let decoder = call!(probe, functions[CODER_NEWCTX](provider) -> Object);
+        call!(probe, functions[CODER_RUN](decoder, &raw mut file, KEY_PAIR, CALLBACK, none, none, none) -> Success);
+        assert!(file.is_empty());
+        call!(probe, functions[CODER_FREECTX](decoder) -> ());
+        call!(probe, keys[KEYMGMT_GEN_CLEANUP](generator) -> ());
         call!(probe, keys[KEYMGMT_FREE](key) -> ());
     }
 }

@@ -1,7 +1,7 @@
 /* Streamlined NTRU Prime, a post-quantum key encapsulation mechanism.
  * SPDX-License-Identifier: MIT OR Apache-2.0
  *
- * Each parameter set has four functions. The usual choice is sntrup761.
+ * Each parameter set has these functions. The usual choice is sntrup761.
  *
  *   keypair        makes a public key pk and a secret key sk.
  *   keypair_batch  makes n pairs, several times faster. Pair i is at pk + i * PUBLICKEYBYTES and
@@ -9,6 +9,9 @@
  *   enc            makes a shared key, and the ciphertext ct that carries it to the owner of pk.
  *   dec            recovers the shared key. A forged ciphertext is no error: it gives a key that
  *                  the sender cannot know.
+ *
+ * They take randomness from the operating system. keypair_with_rng and enc_with_rng take all of it
+ * from your generator instead, and the same bytes give the same results in every release.
  *
  * They return 0 on success. Otherwise they return a code below, and every output that is not null
  * is zero, except that SNTRUP_ERROR_COUNT writes nothing. Never use a key from a call that failed.
@@ -24,11 +27,13 @@
 #ifndef SNTRUP_H
 #define SNTRUP_H
 
+#include <stddef.h>
+
 #define SNTRUP_ERROR_NULL (-1)       /* A pointer is null. */
 #define SNTRUP_ERROR_COUNT (-2)      /* n is 0, or more than SNTRUP_MAX_BATCH. */
 #define SNTRUP_ERROR_OVERLAP (-3)    /* Two outputs overlap. */
 #define SNTRUP_ERROR_SECRET_KEY (-4) /* sk is damaged. Not all damage can be detected. */
-#define SNTRUP_ERROR_RANDOM (-5)     /* The operating system gave no randomness. */
+#define SNTRUP_ERROR_RANDOM (-5)     /* The generator failed, or is stuck. */
 #define SNTRUP_ERROR_MEMORY (-6)     /* Key generation could not allocate memory. */
 #define SNTRUP_ERROR_INTERNAL (-7)   /* The library has a bug. */
 
@@ -44,6 +49,11 @@
 extern "C" {
 #endif
 
+/* Your generator. It fills out with len unpredictable bytes and returns 0, or returns anything else to
+ * fail the call. It gets the context that you gave, which may be null, and requests of up to 5108 bytes.
+ * It must return, so no longjmp and no exception, and must leave the call's other arguments alone. */
+typedef int sntrup_rng(void *context, unsigned char *out, size_t len);
+
 #define crypto_kem_sntrup653_PUBLICKEYBYTES 994
 #define crypto_kem_sntrup653_SECRETKEYBYTES 1518
 #define crypto_kem_sntrup653_CIPHERTEXTBYTES 897
@@ -52,6 +62,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup653_keypair(unsigned char *pk, unsigned cha
 SNTRUP_MUST_USE int crypto_kem_sntrup653_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup653_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup653_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup653_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup653_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #define crypto_kem_sntrup761_PUBLICKEYBYTES 1158
 #define crypto_kem_sntrup761_SECRETKEYBYTES 1763
@@ -61,6 +73,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup761_keypair(unsigned char *pk, unsigned cha
 SNTRUP_MUST_USE int crypto_kem_sntrup761_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup761_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup761_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup761_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup761_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #define crypto_kem_sntrup857_PUBLICKEYBYTES 1322
 #define crypto_kem_sntrup857_SECRETKEYBYTES 1999
@@ -70,6 +84,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup857_keypair(unsigned char *pk, unsigned cha
 SNTRUP_MUST_USE int crypto_kem_sntrup857_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup857_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup857_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup857_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup857_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #define crypto_kem_sntrup953_PUBLICKEYBYTES 1505
 #define crypto_kem_sntrup953_SECRETKEYBYTES 2254
@@ -79,6 +95,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup953_keypair(unsigned char *pk, unsigned cha
 SNTRUP_MUST_USE int crypto_kem_sntrup953_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup953_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup953_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup953_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup953_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #define crypto_kem_sntrup1013_PUBLICKEYBYTES 1623
 #define crypto_kem_sntrup1013_SECRETKEYBYTES 2417
@@ -88,6 +106,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup1013_keypair(unsigned char *pk, unsigned ch
 SNTRUP_MUST_USE int crypto_kem_sntrup1013_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup1013_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup1013_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup1013_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup1013_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #define crypto_kem_sntrup1277_PUBLICKEYBYTES 2067
 #define crypto_kem_sntrup1277_SECRETKEYBYTES 3059
@@ -97,6 +117,8 @@ SNTRUP_MUST_USE int crypto_kem_sntrup1277_keypair(unsigned char *pk, unsigned ch
 SNTRUP_MUST_USE int crypto_kem_sntrup1277_keypair_batch(unsigned char *pk, unsigned char *sk, unsigned n);
 SNTRUP_MUST_USE int crypto_kem_sntrup1277_enc(unsigned char *ct, unsigned char *key, const unsigned char *pk);
 SNTRUP_MUST_USE int crypto_kem_sntrup1277_dec(unsigned char *key, const unsigned char *ct, const unsigned char *sk);
+SNTRUP_MUST_USE int crypto_kem_sntrup1277_keypair_with_rng(unsigned char *pk, unsigned char *sk, sntrup_rng *rng, void *context);
+SNTRUP_MUST_USE int crypto_kem_sntrup1277_enc_with_rng(unsigned char *ct, unsigned char *key, const unsigned char *pk, sntrup_rng *rng, void *context);
 
 #ifdef __cplusplus
 }

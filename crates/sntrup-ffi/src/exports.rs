@@ -3,17 +3,21 @@
 //! # Safety
 //!
 //! Every pointer is null or points to as many bytes as the header says. Inputs are initialised, and
-//! no other thread writes to any argument, or reads an output, during the call.
+//! no other thread writes to any argument, or reads an output, during the call. A generator does
+//! as the header says.
+//!
+//! No symbol calls another, since a program may define some of them itself.
 
 #![expect(unsafe_code, reason = "functions for C")]
 
-use std::ffi::{c_int, c_uint};
+use std::ffi::{c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 
 use crate::buffer::{Input, Output, fill};
 use crate::error::Error;
-use crate::operations::{decapsulate, encapsulate, generate};
+use crate::operations::{decapsulate, encapsulate, generate, generate_with};
+use crate::random::{Callback, Generator};
 
 /// Bytes in a shared key.
 pub const KEY_LEN: usize = 32;
@@ -36,7 +40,8 @@ macro_rules! export {
             #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_keypair"))]
             pub unsafe extern "C" fn keypair(pk: *mut u8, sk: *mut u8) -> c_int {
                 // SAFETY: the caller gives room for one pair.
-                unsafe { keypair_batch(pk, sk, 1) }
+                let outputs = unsafe { [Output::new(pk, PK), Output::new(sk, SK)] };
+                fill(outputs, |[pk, sk]| generate::<Set>(pk, sk, 1))
             }
 
             #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_keypair_batch"))]
@@ -56,7 +61,9 @@ macro_rules! export {
                 let outputs = unsafe { [Output::new(ct, CT), Output::new(key, KEY_LEN)] };
                 // SAFETY: the caller gives a public key, and `encapsulate` reads before it writes.
                 let pk = unsafe { Input::new(pk, PK) };
-                fill(outputs, |[ct, key]| encapsulate::<Set>(ct, key, pk))
+                fill(outputs, |[ct, key]| {
+                    encapsulate::<Set>(ct, key, pk, &mut Generator::system())
+                })
             }
 
             #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_dec"))]
@@ -66,6 +73,37 @@ macro_rules! export {
                 // SAFETY: the caller gives both inputs, and `decapsulate` reads before it writes.
                 let (ct, sk) = unsafe { (Input::new(ct, CT), Input::new(sk, SK)) };
                 fill(outputs, |[key]| decapsulate::<Set>(key, ct, sk))
+            }
+
+            #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_keypair_with_rng"))]
+            pub unsafe extern "C" fn keypair_with_rng(
+                pk: *mut u8,
+                sk: *mut u8,
+                rng: Callback,
+                context: *mut c_void,
+            ) -> c_int {
+                // SAFETY: the caller gives room for one pair.
+                let outputs = unsafe { [Output::new(pk, PK), Output::new(sk, SK)] };
+                // SAFETY: the caller gives a generator and its context.
+                let rng = unsafe { Generator::new(rng, context) };
+                fill(outputs, |[pk, sk]| generate_with::<Set>(pk, sk, &mut rng?))
+            }
+
+            #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_enc_with_rng"))]
+            pub unsafe extern "C" fn enc_with_rng(
+                ct: *mut u8,
+                key: *mut u8,
+                pk: *const u8,
+                rng: Callback,
+                context: *mut c_void,
+            ) -> c_int {
+                // SAFETY: the caller gives room for a ciphertext and a shared key.
+                let outputs = unsafe { [Output::new(ct, CT), Output::new(key, KEY_LEN)] };
+                // SAFETY: the caller gives a public key, and a generator that leaves it alone.
+                let (pk, rng) = unsafe { (Input::new(pk, PK), Generator::new(rng, context)) };
+                fill(outputs, |[ct, key]| {
+                    encapsulate::<Set>(ct, key, pk, &mut rng?)
+                })
             }
         }
     };

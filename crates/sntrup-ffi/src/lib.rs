@@ -2,11 +2,12 @@
 //! `scripts/packaging/install-c` installs it.
 //!
 //! Each parameter set has the four functions that "OpenSSLNTRU: Faster post-quantum TLS key
-//! exchange" uses. They keep no state between calls, so threads and `fork` need no care.
+//! exchange" uses, and two that take the caller's generator. They keep no state between calls, so threads and `fork` need no care.
 
 mod buffer;
 mod error;
 mod exports;
 mod operations;
+mod random;
 #[cfg(test)]
 mod tests;

@@ -2,13 +2,14 @@
 
 #![expect(unsafe_code, reason = "a buffer as C would give it")]
 
-use std::ffi::{c_int, c_uint};
+use std::ffi::{c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 
 use crate::buffer::{Output, fill};
 use crate::error::Error;
 use crate::exports::{self, KEY_LEN, MAX_BATCH};
+use crate::random::Callback;
 
 const HEADER: &str = include_str!("../include/sntrup.h");
 
@@ -70,20 +71,22 @@ trait InC {
     const SPELLING: &str;
 }
 
-impl InC for c_int {
-    const SPELLING: &str = "int ";
+macro_rules! spellings {
+    ($($type:ty => $spelling:literal,)*) => {$(
+        impl InC for $type {
+            const SPELLING: &str = $spelling;
+        }
+    )*};
 }
 
-impl InC for c_uint {
-    const SPELLING: &str = "unsigned ";
-}
-
-impl InC for *mut u8 {
-    const SPELLING: &str = "unsigned char *";
-}
-
-impl InC for *const u8 {
-    const SPELLING: &str = "const unsigned char *";
+spellings! {
+    c_int => "int ",
+    c_uint => "unsigned ",
+    usize => "size_t ",
+    *mut u8 => "unsigned char *",
+    *const u8 => "const unsigned char *",
+    *mut c_void => "void *",
+    Callback => "sntrup_rng *",
 }
 
 /// A function's result type and then its parameters' types, as the compiler knows them.
@@ -91,17 +94,17 @@ trait Signature {
     fn types(self) -> Vec<&'static str>;
 }
 
-impl<R: InC, A: InC, B: InC> Signature for unsafe extern "C" fn(A, B) -> R {
-    fn types(self) -> Vec<&'static str> {
-        vec![R::SPELLING, A::SPELLING, B::SPELLING]
-    }
+macro_rules! signatures {
+    ($(($($parameter:ident),*)),*) => {$(
+        impl<R: InC, $($parameter: InC),*> Signature for unsafe extern "C" fn($($parameter),*) -> R {
+            fn types(self) -> Vec<&'static str> {
+                vec![R::SPELLING, $($parameter::SPELLING),*]
+            }
+        }
+    )*};
 }
 
-impl<R: InC, A: InC, B: InC, C: InC> Signature for unsafe extern "C" fn(A, B, C) -> R {
-    fn types(self) -> Vec<&'static str> {
-        vec![R::SPELLING, A::SPELLING, B::SPELLING, C::SPELLING]
-    }
-}
+signatures!((A, B), (A, B, C), (A, B, C, D), (A, B, C, D, E));
 
 fn prototype(name: &str, function: impl Signature, parameters: &[&str]) -> String {
     let types = function.types();
@@ -126,11 +129,20 @@ fn declarations_of_the_code() -> Vec<String> {
     }
     lines.push(format!("#define SNTRUP_MAX_BATCH {MAX_BATCH}"));
 
+    extern "C" fn generator(_: *mut c_void, _: *mut u8, _: usize) -> c_int {
+        1
+    }
+    let generator: Callback = Some(generator);
+    let generator = prototype("sntrup_rng", generator.unwrap(), &["context", "out", "len"]);
+    lines.push(format!("typedef {generator}"));
+
     macro_rules! declare {
         ($($set:ident)*) => {$({
-            use exports::$set::{Set, dec, enc, keypair, keypair_batch};
+            use exports::$set::{Set, dec, enc, enc_with_rng, keypair, keypair_batch, keypair_with_rng};
             type Two<A, B, R> = unsafe extern "C" fn(A, B) -> R;
             type Three<A, B, C, R> = unsafe extern "C" fn(A, B, C) -> R;
+            type Four<A, B, C, D, R> = unsafe extern "C" fn(A, B, C, D) -> R;
+            type Five<A, B, C, D, E, R> = unsafe extern "C" fn(A, B, C, D, E) -> R;
             let name = |suffix| format!("crypto_kem_{}_{suffix}", Set::NAME);
             let size = |suffix, len| format!("#define {} {len}", name(suffix));
             lines.extend([
@@ -142,6 +154,8 @@ fn declarations_of_the_code() -> Vec<String> {
                 prototype(&name("keypair_batch"), keypair_batch as Three<_, _, _, _>, &["pk", "sk", "n"]),
                 prototype(&name("enc"), enc as Three<_, _, _, _>, &["ct", "key", "pk"]),
                 prototype(&name("dec"), dec as Three<_, _, _, _>, &["key", "ct", "sk"]),
+                prototype(&name("keypair_with_rng"), keypair_with_rng as Four<_, _, _, _, _>, &["pk", "sk", "rng", "context"]),
+                prototype(&name("enc_with_rng"), enc_with_rng as Five<_, _, _, _, _, _>, &["ct", "key", "pk", "rng", "context"]),
             ]);
         })*};
     }

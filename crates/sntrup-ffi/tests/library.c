@@ -1,5 +1,5 @@
-/* Tests the installed library. scripts/adapters/c-library builds this, and gives it the decapsulation
- * vectors on standard input: a secret key, a ciphertext and a shared key on each line, in hex. */
+/* Tests the installed library. scripts/adapters/c-library builds this, and gives it the
+ * vectors on standard input: each a line of its set's index, its operation and its fields in hex. */
 
 #define _GNU_SOURCE
 #include <errno.h>
@@ -26,11 +26,13 @@ struct set {
     int (*keypair_batch)(byte *, byte *, unsigned);
     int (*enc)(byte *, byte *, const byte *);
     int (*dec)(byte *, const byte *, const byte *);
+    int (*keypair_with_rng)(byte *, byte *, sntrup_rng *, void *);
+    int (*enc_with_rng)(byte *, byte *, const byte *, sntrup_rng *, void *);
 };
 
 #define SET(n) \
     {#n, n##_PUBLICKEYBYTES, n##_SECRETKEYBYTES, n##_CIPHERTEXTBYTES, \
-     n##_keypair, n##_keypair_batch, n##_enc, n##_dec}
+     n##_keypair, n##_keypair_batch, n##_enc, n##_dec, n##_keypair_with_rng, n##_enc_with_rng}
 
 static const struct set SETS[] = {
     SET(crypto_kem_sntrup653), SET(crypto_kem_sntrup761),  SET(crypto_kem_sntrup857),
@@ -137,17 +139,59 @@ static size_t read_hex(byte *bytes, size_t room) {
     return len;
 }
 
+/* Random bytes, handed out from the front until they run out. */
+static struct tape {
+    size_t len, used;
+    byte bytes[1 << 16];
+} tape;
+
+static int play(void *context, byte *out, size_t len) {
+    struct tape *from = context;
+    CHECK(all(out, len, 0));
+    if (len > from->len - from->used) return 1;
+    memcpy(out, from->bytes + from->used, len);
+    from->used += len;
+    return 0;
+}
+
+static int stick(void *context, byte *out, size_t len) {
+    memset(out, 0x20, len);
+    return context != NULL;
+}
+
+static void read_tape(void) {
+    tape.used = 0;
+    tape.len = read_hex(tape.bytes, sizeof tape.bytes);
+}
+
+static int is_next(const byte *found, size_t len) {
+    byte expected[LONGEST];
+    return read_hex(expected, LONGEST) == len && memcmp(found, expected, len) == 0;
+}
+
 static void test_vectors(void) {
     int count = 0;
-    set = SETS;
-    for (size_t len; (len = read_hex(sk, LONGEST)) > 0; count++) {
-        /* The sets come in order, and the secret key's length tells them apart. */
-        if (len > set->sk_len) set++;
-        CHECK(len == set->sk_len);
-        CHECK(read_hex(ct, LONGEST) == set->ct_len && read_hex(sent, KEY_LEN) == KEY_LEN);
-        CHECK(set->dec(received, ct, sk) == 0 && memcmp(sent, received, KEY_LEN) == 0);
+    char operation;
+    seeds_left = 0; /* With a generator of its own, a program needs nothing from the system. */
+    for (int index; scanf("%d %c%*s", &index, &operation) == 2; count++) {
+        set = SETS + index;
+        if (operation == 'k') {
+            read_tape();
+            CHECK(set->keypair_with_rng(pk, sk, play, &tape) == 0 && is_next(sk, set->sk_len));
+            CHECK(memmem(sk, set->sk_len, pk, set->pk_len) != NULL);
+        } else if (operation == 'e') {
+            CHECK(read_hex(pk, LONGEST) == set->pk_len);
+            read_tape();
+            CHECK(set->enc_with_rng(ct, sent, pk, play, &tape) == 0);
+            CHECK(is_next(ct, set->ct_len) && is_next(sent, KEY_LEN));
+        } else {
+            CHECK(read_hex(sk, LONGEST) == set->sk_len && read_hex(ct, LONGEST) == set->ct_len);
+            CHECK(set->dec(received, ct, sk) == 0 && is_next(received, KEY_LEN));
+        }
+        CHECK(tape.used == tape.len);
     }
-    CHECK(count >= 54 && set->sk_len == LONGEST);
+    seeds_left = INT_MAX;
+    CHECK(count >= 120 && set->sk_len == LONGEST);
 }
 
 /* Checks a call's code, and that it zeroed the named output. */
@@ -216,6 +260,21 @@ static void test_failing_generator(void) {
     seeds_left = INT_MAX;
 }
 
+static void test_callers_generator(void) {
+    FAILS(keypair_with_rng(pk, sk, NULL, &tape), NULL, sk, set->sk_len);
+    FAILS(enc_with_rng(ct, sent, pk, NULL, &tape), NULL, sent, KEY_LEN);
+
+    /* It fails at once, and then at a later request. */
+    CHECK(getrandom(tape.bytes, sizeof tape.bytes, 0) == sizeof tape.bytes);
+    tape.used = tape.len = 0;
+    FAILS(enc_with_rng(ct, sent, pk, play, &tape), RANDOM, sent, KEY_LEN);
+    tape.len = 5108;
+    FAILS(keypair_with_rng(pk, sk, play, &tape), RANDOM, sk, set->sk_len);
+
+    /* These bytes always select a g of zero. */
+    FAILS(keypair_with_rng(pk, sk, stick, NULL), RANDOM, sk, set->sk_len);
+}
+
 /* This must run before the heap has grown. */
 static void test_no_memory(void) {
     struct rlimit usual, tiny;
@@ -251,7 +310,7 @@ static void test_fork(void) {
     munmap(child, sizeof *child);
 }
 
-enum call { KEYPAIR, BATCH, ENC, DEC, PLANTED_COPY };
+enum call { KEYPAIR, BATCH, ENC, DEC, KEYPAIR_WITH_RNG, ENC_WITH_RNG, PLANTED_COPY };
 
 static byte seed[KEY_LEN];
 
@@ -262,6 +321,8 @@ static void *run_call(void *argument) {
     if (call == BATCH) CHECK(set->keypair_batch(pk, sk, 5) == 0);
     if (call == ENC) CHECK(set->enc(ct, sent, pk) == 0);
     if (call == DEC) CHECK(set->dec(received, ct, sk) == 0);
+    if (call == KEYPAIR_WITH_RNG) CHECK(set->keypair_with_rng(pk, sk, play, &tape) == 0);
+    if (call == ENC_WITH_RNG) CHECK(set->enc_with_rng(ct, sent, pk, play, &tape) == 0);
     if (call == PLANTED_COPY) {
         volatile byte copy[16 << 10];
         for (size_t i = 0; i < KEY_LEN; i++) copy[i] = sent[i];
@@ -304,6 +365,9 @@ static void test_stack(void) {
     CHECK(!leaves_a_secret(BATCH));
     CHECK(!leaves_a_secret(ENC));
     CHECK(!leaves_a_secret(DEC) && memcmp(sent, received, KEY_LEN) == 0);
+    tape.used = 0, tape.len = sizeof tape.bytes;
+    CHECK(!leaves_a_secret(KEYPAIR_WITH_RNG));
+    CHECK(!leaves_a_secret(ENC_WITH_RNG));
     CHECK(leaves_a_secret(PLANTED_COPY));
 }
 
@@ -320,6 +384,7 @@ int main(int argc, char **argv) {
         test_overlaps();
         test_damaged_keys();
         test_failing_generator();
+        test_callers_generator();
         test_refused_allocations();
         test_fork();
         test_stack();

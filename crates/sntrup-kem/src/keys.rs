@@ -2,7 +2,7 @@
 
 use hybrid_array::sizes::U32;
 use hybrid_array::typenum::Unsigned;
-use kem::Kem;
+use kem::{FromSeed, Kem};
 use sntrup_arith::internal::{Operand, wipe, zeroed};
 use zeroize::ZeroizeOnDrop;
 
@@ -17,7 +17,8 @@ pub trait ParameterSet:
         DecapsulationKey = DecapsulationKey<Self>,
         EncapsulationKey = EncapsulationKey<Self>,
         SharedKeySize = U32,
-    > + Sealed
+    > + FromSeed<SeedSize = U32>
+    + Sealed
 {
     /// The lower-case name, such as `sntrup761`.
     const NAME: &'static str;

@@ -41,16 +41,16 @@
 //! To use a key only once, [`encapsulate`] and [`decapsulate`] take its bytes and make no key object.
 //!
 //! Keys and ciphertexts have the encodings of the round-3 specification. The bytes drawn from a
-//! generator are fixed too, so a seeded generator gives the same keys in every release.
+//! generator are fixed too, so a seeded generator gives the same keys in every release. A secret key
+//! can also be stored as the 32 random bytes that [`kem::FromSeed`] makes it from.
 //!
 //! Generating a key costs several encapsulations. For many keys, use `sntrup-batch`.
 //! [`Backend::detect`] says which vector instructions are in use.
 //!
 //! # Coming from `ml-kem`
 //!
-//! Code that is generic over [`kem::Kem`] works unchanged, but for importing secret keys. `ml-kem`
-//! expands a seed with [`kem::KeyInit`]. Ours are checked encodings, and use [`kem::TryKeyInit`].
-//! No bound covers both, so give such code the import function as an argument.
+//! Code that is generic over [`kem::Kem`] and [`kem::FromSeed`] works unchanged. A key here does not
+//! keep its seed, so [`kem::KeyExport`] gives the full encoding, which [`kem::TryKeyInit`] reads.
 //!
 //! # Stack
 //!
@@ -73,17 +73,25 @@
 //!
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
 //! - `paper`: the module `paper`, which runs the KEM on the multipliers of the OpenSSLNTRU paper.
+//! - `pkcs8`: key files in DER, by the traits of the `pkcs8` crate, which is re-exported. The
+//!   encodings and their identifiers are Bouncy Castle's, and no standard. This needs a heap.
+//! - `pem`: the same as PEM text, of at most 64 KiB.
 //! - `serde`: `Serialize` and `Deserialize` for both keys, with no heap. A key is its standard
 //!   encoding: a byte string in binary formats, and lower-case hexadecimal in formats such as JSON.
-//!   Those formats are seldom constant-time and do not wipe their buffers.
+//!   With `serde_json`, a list of numbers loads too. Formats are seldom constant-time and do not wipe their buffers.
 
 #![no_std]
 #![warn(clippy::integer_division_remainder_used)]
+
+#[cfg(feature = "pkcs8")]
+extern crate alloc;
 
 mod api;
 mod error;
 mod expansion;
 mod hash;
+#[cfg(feature = "pkcs8")]
+mod key_file;
 mod keys;
 mod operations;
 mod sets;
@@ -98,6 +106,8 @@ pub use api::paper;
 pub use error::{Damage, Error, Item};
 pub use kem::{self, Ciphertext};
 pub use keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
+#[cfg(feature = "pkcs8")]
+pub use pkcs8;
 pub use rand_core;
 pub use sets::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 pub use shared_secret::SharedSecret;
@@ -111,6 +121,8 @@ pub use system_rng::SystemRng;
 pub mod internal {
     pub use crate::api::from_bytes::{decapsulate_on, encapsulate_on};
     pub use crate::expansion::Expansion;
+    #[cfg(feature = "pkcs8")]
+    pub use crate::key_file::Format;
     pub use crate::operations::decapsulation::{Decapsulation, DecapsulationFromBytes};
     pub use crate::operations::encapsulation::EncapsulationFromBytes;
     pub use crate::operations::encoding::{Import, encoded_parts};

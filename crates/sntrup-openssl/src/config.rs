@@ -7,6 +7,7 @@ use crate::group::{GROUPS, Group};
 
 pub struct Config {
     pub pool: PoolOptions,
+    pub has_key_files: bool,
     /// [`GROUPS`], with the code points that were set.
     pub groups: [Group; GROUPS.len()],
 }
@@ -31,6 +32,8 @@ impl Config {
             pool = pool.unpooled();
         }
 
+        let has_key_files = setting("key_files").map_or(Ok(true), |setting| setting.switch())?;
+
         let mut groups = GROUPS;
         let mut moved = Vec::new();
         for (index, group) in groups.iter_mut().enumerate() {
@@ -51,7 +54,11 @@ impl Config {
                 return Err(setting.refuse(&format!("{other} has the same code point")));
             }
         }
-        Ok(Self { pool, groups })
+        Ok(Self {
+            pool,
+            has_key_files,
+            groups,
+        })
     }
 }
 
@@ -192,6 +199,7 @@ mod tests {
         let cases: [(_, &[_], _); _] = [
             ("max_batch", &["0", "129", "-1", "", "3.5", "8 keys"], "128"),
             ("pooling", &["", "2", "maybe"], "on or off"),
+            ("key_files", &["", "pem"], "on or off"),
             (code_point, &["", "0x", "FEA0", "65536", "-1"], "16-bit"),
             (code_point, &["0", "29", "0x11EC", "0xFAFA"], "reserves"),
             (code_point, &["0xFE71"], "x25519_sntrup761 has the same"),

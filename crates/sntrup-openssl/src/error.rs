@@ -31,6 +31,10 @@ pub enum Error {
     LowOrderPoint,
     Sntrup(sntrup_batch::Error),
     Memory,
+    /// A file names one of our sets, and is not a key of it.
+    File(pkcs8::Error),
+    Passphrase,
+    Output,
     /// A bug in this module, and its message.
     Panic(String),
 }
@@ -49,9 +53,12 @@ pub enum Reason {
     Generator = 9,
     Internal = 10,
     Memory = 11,
+    File = 12,
+    Passphrase = 13,
+    Output = 14,
 }
 
-pub const REASONS: [(Reason, &CStr); 11] = [
+pub const REASONS: [(Reason, &CStr); 14] = [
     (Reason::Setting, c"bad setting"),
     (Reason::Null, c"null pointer"),
     (Reason::ShortBuffer, c"buffer too small"),
@@ -63,6 +70,9 @@ pub const REASONS: [(Reason, &CStr); 11] = [
     (Reason::Generator, c"no randomness"),
     (Reason::Internal, c"internal error"),
     (Reason::Memory, c"out of memory"),
+    (Reason::File, c"bad key file"),
+    (Reason::Passphrase, c"no passphrase"),
+    (Reason::Output, c"write failed"),
 ];
 
 impl Error {
@@ -102,6 +112,9 @@ impl Error {
             Self::LowOrderPoint => Reason::LowOrderPoint,
             Self::Sntrup(Kem(Generator | StuckGenerator)) => Reason::Generator,
             Self::Memory | Self::Sntrup(TooManyKeys { .. }) => Reason::Memory,
+            Self::File(_) => Reason::File,
+            Self::Passphrase => Reason::Passphrase,
+            Self::Output => Reason::Output,
             Self::Sntrup(_) | Self::Panic(_) => Reason::Internal,
         }
     }
@@ -129,6 +142,9 @@ impl fmt::Display for Error {
             Self::LowOrderPoint => f.write_str("the peer's X25519 key gives an all-zero secret"),
             Self::Sntrup(error) => error.fmt(f),
             Self::Memory => f.write_str("there is no memory for a key or a workspace"),
+            Self::File(error) => error.fmt(f),
+            Self::Passphrase => f.write_str("a cipher was asked for, and no passphrase given"),
+            Self::Output => f.write_str("the stream did not take the whole file"),
             Self::Panic(message) => write!(f, "panic: {message}"),
         }
     }
@@ -153,3 +169,20 @@ impl From<sntrup_kem::Error> for Error {
         Self::Sntrup(error.into())
     }
 }
+
+macro_rules! from_file_errors {
+    ($($error:ty),*) => {$(
+        impl From<$error> for Error {
+            fn from(error: $error) -> Self {
+                Self::File(error.into())
+            }
+        }
+    )*};
+}
+
+from_file_errors!(
+    pkcs8::Error,
+    pkcs8::KeyError,
+    pkcs8::der::Error,
+    pkcs8::spki::Error
+);

@@ -4,22 +4,27 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use sntrup_batch::{Pool, PoolOptions};
+use sntrup_kem::internal::Format;
 use sntrup_kem::{
     ParameterSet, Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277,
 };
 
 use crate::sntrup::Kem;
 
+#[rustfmt::skip]
 pub const GROUPS: [Group; 8] = [
     Group::hybrid(c"x25519_sntrup761", 0xFE71, SNTRUP761),
     Group::hybrid(c"x25519_sntrup857", 0xFE72, SNTRUP857),
-    Group::pure(c"sntrup653", 0xFE60, SNTRUP653),
-    Group::pure(c"sntrup761", 0xFE00, SNTRUP761),
-    Group::pure(c"sntrup857", 0xFE01, SNTRUP857),
-    Group::pure(c"sntrup953", 0xFE63, SNTRUP953),
-    Group::pure(c"sntrup1013", 0xFE64, SNTRUP1013),
-    Group::pure(c"sntrup1277", 0xFE65, SNTRUP1277),
+    Group::pure(c"sntrup653", c"sntrup653:1.3.6.1.4.1.22554.5.7.2.1", 0xFE60, SNTRUP653),
+    Group::pure(c"sntrup761", c"sntrup761:1.3.6.1.4.1.22554.5.7.2.2", 0xFE00, SNTRUP761),
+    Group::pure(c"sntrup857", c"sntrup857:1.3.6.1.4.1.22554.5.7.2.3", 0xFE01, SNTRUP857),
+    Group::pure(c"sntrup953", c"sntrup953:1.3.6.1.4.1.22554.5.7.2.4", 0xFE63, SNTRUP953),
+    Group::pure(c"sntrup1013", c"sntrup1013:1.3.6.1.4.1.22554.5.7.2.5", 0xFE64, SNTRUP1013),
+    Group::pure(c"sntrup1277", c"sntrup1277:1.3.6.1.4.1.22554.5.7.2.6", 0xFE65, SNTRUP1277),
 ];
+
+/// The hybrids come first.
+pub const FIRST_PURE: usize = 2;
 
 const SNTRUP653: Set = Set::new::<Sntrup653>(653, 1);
 const SNTRUP761: Set = Set::new::<Sntrup761>(761, 2);
@@ -32,15 +37,18 @@ const SNTRUP1277: Set = Set::new::<Sntrup1277>(1277, 5);
 #[derive(Clone, Copy)]
 pub struct Group {
     pub name: &'static CStr,
+    /// The name and any identifier, by which OpenSSL finds the decoder for a file.
+    pub aliases: &'static CStr,
     pub code_point: u16,
     pub set: Set,
     pub is_hybrid: bool,
 }
 
 impl Group {
-    const fn pure(name: &'static CStr, code_point: u16, set: Set) -> Self {
+    const fn pure(name: &'static CStr, aliases: &'static CStr, code_point: u16, set: Set) -> Self {
         Self {
             name,
+            aliases,
             code_point,
             set,
             is_hybrid: false,
@@ -50,7 +58,7 @@ impl Group {
     const fn hybrid(name: &'static CStr, code_point: u16, set: Set) -> Self {
         Self {
             is_hybrid: true,
-            ..Self::pure(name, code_point, set)
+            ..Self::pure(name, name, code_point, set)
         }
     }
 
@@ -87,6 +95,7 @@ pub struct Set {
     pub category: u8,
     /// Makes the set's KEM, with a pool of its own.
     pub open: fn(PoolOptions) -> Arc<dyn Kem>,
+    pub files: Format,
     public_key_len: usize,
     private_key_len: usize,
     ciphertext_len: usize,
@@ -98,6 +107,7 @@ impl Set {
             degree,
             category,
             open: |options| Arc::new(Pool::<P>::with_options(options)),
+            files: Format::of::<P>(),
             public_key_len: P::ENCAPSULATION_KEY_LEN,
             private_key_len: P::DECAPSULATION_KEY_LEN,
             ciphertext_len: P::CIPHERTEXT_LEN,

@@ -78,18 +78,27 @@ impl Key {
         self.private.is_some()
     }
 
-    pub fn public_bytes(&self) -> Option<&[u8]> {
-        self.public.as_deref()
+    pub fn public(&self) -> Result<&[u8], Error> {
+        self.public.as_deref().ok_or(Error::Missing("public key"))
     }
 
-    pub fn private_bytes(&self) -> Option<Secret> {
-        let private = self.private.as_ref()?;
+    pub fn private_bytes(&self) -> Result<Secret, Error> {
+        let private = self.private()?;
         let mut bytes = Secret::new(Vec::with_capacity(self.group.private_key_len()));
-        if let Some(x25519) = &private.x25519 {
-            bytes.extend_from_slice(x25519.as_bytes());
-        }
-        private.sntrup.export(&mut bytes);
-        Some(bytes)
+        guarded(|| {
+            if let Some(x25519) = &private.x25519 {
+                bytes.extend_from_slice(x25519.as_bytes());
+            }
+            for part in private.sntrup.parts() {
+                bytes.extend_from_slice(part);
+            }
+        });
+        Ok(bytes)
+    }
+
+    /// The pieces of the sntrup private key's encoding.
+    pub fn sntrup_parts(&self) -> Result<[&[u8]; 5], Error> {
+        Ok(self.private()?.sntrup.parts())
     }
 
     /// A copy with no more than the selected halves, though a private key keeps its public key.
@@ -121,7 +130,7 @@ impl Key {
         } else if selection.public {
             self.public.is_some() && self.public == other.public
         } else if selection.private {
-            let both = self.private_bytes().zip(other.private_bytes());
+            let both = self.private_bytes().ok().zip(other.private_bytes().ok());
             both.is_some_and(|(ours, theirs)| is_same(&ours, &theirs))
         } else {
             true
@@ -164,10 +173,6 @@ impl Key {
         }
         private.sntrup.decapsulate(rest, &mut secret)?;
         Ok(secret)
-    }
-
-    fn public(&self) -> Result<&[u8], Error> {
-        self.public_bytes().ok_or(Error::Missing("public key"))
     }
 
     fn private(&self) -> Result<&Private, Error> {

@@ -4,14 +4,17 @@
 //! manual. It does not link libcrypto, so one build serves OpenSSL 3.0 to 4.0.
 //!
 //! From the top down: `ffi` speaks OpenSSL's C interface and holds all the `unsafe`. `provider`
-//! opens each `group` as the `config` says. A `key` joins the parts from `sntrup` and `x25519`.
+//! opens each `group` as the `config` says. A `key` joins the parts from `sntrup` and `x25519`,
+//! and `files` stores it, under a `cipher` if asked.
 //!
 //! The module starts no thread and keeps nothing on the heap outside OpenSSL's objects, so it can be
 //! unloaded as soon as those are freed.
 
+mod cipher;
 mod config;
 mod error;
 mod ffi;
+mod files;
 mod group;
 mod key;
 mod provider;

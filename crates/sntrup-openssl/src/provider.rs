@@ -11,6 +11,7 @@ use crate::key::Key;
 pub struct Provider {
     /// In the order of [`GROUPS`].
     blanks: [Key; GROUPS.len()],
+    pub has_key_files: bool,
 }
 
 impl Provider {
@@ -22,7 +23,10 @@ impl Provider {
             let kem = kem.or_insert_with(|| (group.set.open)(config.pool));
             Key::blank(group, Arc::clone(kem))
         });
-        Self { blanks }
+        Self {
+            blanks,
+            has_key_files: config.has_key_files,
+        }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &Group> {

@@ -3,7 +3,6 @@
 //! Keys and workspaces are on the heap. OpenSSL runs an asynchronous handshake on 32 KiB of stack,
 //! with no guard page.
 
-use sntrup_arith::internal::guarded;
 use sntrup_batch::Pool;
 use sntrup_batch::internal::{on_heap, zeroed_box};
 use sntrup_kem::internal::{Decapsulation, EncapsulationFromBytes, Import, encoded_parts};
@@ -30,7 +29,7 @@ pub trait Kem: Send + Sync {
 pub trait PrivateKey: Send + Sync {
     fn public_key(&self) -> &[u8];
 
-    fn export(&self, bytes: &mut Secret);
+    fn parts(&self) -> [&[u8]; 5];
 
     fn decapsulate(&self, ciphertext: &[u8], secret: &mut Secret) -> Result<(), Error>;
 }
@@ -66,12 +65,8 @@ impl<P: ParameterSet> PrivateKey for DecapsulationKey<P> {
         self.encapsulation_key().as_bytes()
     }
 
-    fn export(&self, bytes: &mut Secret) {
-        guarded(|| {
-            for part in encoded_parts(self) {
-                bytes.extend_from_slice(part);
-            }
-        });
+    fn parts(&self) -> [&[u8]; 5] {
+        encoded_parts(self)
     }
 
     fn decapsulate(&self, ciphertext: &[u8], secret: &mut Secret) -> Result<(), Error> {

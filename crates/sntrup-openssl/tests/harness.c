@@ -127,7 +127,7 @@ void use(const char *name) {
 const OSSL_DISPATCH *functions(const OSSL_PROVIDER *provider, int operation, const char *name) {
     int no_cache;
     const OSSL_ALGORITHM *algorithm = OSSL_PROVIDER_query_operation(provider, operation, &no_cache);
-    while (strcmp(algorithm->algorithm_names, name)) CHECK((++algorithm)->algorithm_names != NULL);
+    while (strcmp(algorithm->algorithm_description, name)) CHECK((++algorithm)->algorithm_names != NULL);
     return algorithm->implementation;
 }
 

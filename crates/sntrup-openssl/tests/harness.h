@@ -15,6 +15,7 @@
 void test_keys(void), test_vectors(void), test_errors(void), test_dispatch(void);
 void test_settings(void), test_tls(void), test_wiping(void), test_memory(void);
 void test_unloading(void), test_threads(void), test_fork(void), test_exit(void);
+void test_files(void), test_ciphers(void);
 
 /* How often a loop repeats. Runs under Valgrind make it small. */
 extern int rounds;
@@ -28,6 +29,8 @@ struct group {
 extern const struct group GROUPS[8];
 
 #define EACH_GROUP(g) for (const struct group *g = GROUPS; g < GROUPS + COUNT(GROUPS); g++)
+
+static inline bool has_files(const struct group *g) { return !strstr(g->name, "x25519"); }
 
 /* Long enough for any key or ciphertext. */
 typedef struct {
@@ -50,6 +53,10 @@ EVP_PKEY *generate_blank(const char *name);
 EVP_PKEY *import(const char *name, const bytes *public_key, const bytes *private_key);
 bool encapsulate(EVP_PKEY *key, bytes *ciphertext, bytes *secret);
 bool decapsulate(EVP_PKEY *key, const bytes *ciphertext, bytes *secret);
+BIO *encode(const EVP_PKEY *key, int selection, const char *syntax, const char *structure, const char *cipher);
+
+/* Gives the stream to one of our decoders, without OpenSSL's in front, and frees it. */
+bool is_read_by_ours_alone(const char *name, const char *properties, BIO *in);
 
 /* These must succeed. */
 EVP_PKEY_CTX *context(EVP_PKEY *key);

@@ -14,6 +14,7 @@ static const struct {
     {"dispatch", test_dispatch}, {"settings", test_settings},   {"tls", test_tls},
     {"wiping", test_wiping},     {"unloading", test_unloading}, {"threads", test_threads},
     {"fork", test_fork},         {"exit", test_exit},           {"memory", test_memory},
+    {"files", test_files},       {"ciphers", test_ciphers},
 };
 
 int main(int argc, char **argv) {

@@ -82,7 +82,24 @@ static void do_encapsulate(void) {
 
 static void do_decapsulate(void) { CHECK(decapsulate(key, &ciphertext, &secret)); }
 
-static void (*const STEPS[])(void) = {do_generate, do_export, do_import, do_encapsulate, do_decapsulate};
+static void write_file(const char *syntax, const char *cipher) {
+    if (has_files(group)) CHECK(BIO_free(encode(key, EVP_PKEY_KEYPAIR, syntax, NULL, cipher)));
+}
+
+/* Encrypting is slow by design, so one set does it. */
+static void do_encrypt(void) { write_file("PEM", group->bits == 761 ? "aes-256-cbc" : NULL); }
+
+static void do_print(void) { write_file("TEXT", NULL); }
+
+/* OpenSSL's own decoders do not wipe their copies of a file. */
+static void do_write_and_read(void) {
+    if (!has_files(group)) return;
+    BIO *file = encode(key, EVP_PKEY_KEYPAIR, "DER", NULL, NULL);
+    CHECK(is_read_by_ours_alone(group->name, "structure=PrivateKeyInfo", file));
+}
+
+static void (*const STEPS[])(void) = {do_generate,    do_export,  do_import, do_encapsulate,
+                                      do_decapsulate, do_encrypt, do_print,  do_write_and_read};
 
 /* One step runs deep in the stack, where no later step's sweep can hide what it leaves. */
 static void run_steps(size_t deep_step) {

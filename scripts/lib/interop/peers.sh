@@ -1,21 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # scripts/adapters/interop sets the variables.
 # Starting the two ends of a handshake, and reading what they agreed on.
 
-# expect WHAT EXPECTED FOUND
-expect() {
-    [[ $3 == "$2" ]] || fail "$1: expected '$2', found '$3'"
-}
-
-# unpack COMMAND PACKAGE: puts a server on the PATH. Installing its package would start a daemon.
-unpack() {
-    local root=$target_dir/debian
-    PATH=$PATH:/usr/sbin:$root/usr/sbin:$root/usr/bin
-    command -v "$1" >/dev/null && return
-    local download=(env --chdir "$work" apt-get --quiet=2 download "$2")
-    "${download[@]}" 2>/dev/null || { apt_get update && "${download[@]}"; }
-    dpkg-deb --extract "$work/$2"_*.deb "$root"
-}
-
 # Reads OpenSSL's trace. For each handshake, prints the code point, `direct` or `retry`, and the
 # client's and the server's last key shares.
 handshakes() {

@@ -5,12 +5,13 @@
 
 use core::{fmt, slice};
 
+use chacha20::ChaCha20Rng;
 use ctutils::{Choice, CtEq};
 use kem::{
     Ciphertext, Decapsulate, Decapsulator, Generate, InvalidKey, Key, KeyExport, KeySizeUser,
     SharedKey, TryKeyInit,
 };
-use rand_core::{CryptoRng, TryCryptoRng};
+use rand_core::{CryptoRng, SeedableRng, TryCryptoRng};
 use sntrup_arith::Backend;
 use sntrup_arith::internal::{guarded, on_stack, zeros};
 
@@ -98,13 +99,26 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 pub(crate) fn generate_pair<P: ParameterSet>(
     rng: &mut (impl CryptoRng + ?Sized),
 ) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
-    on_stack(|work: &mut Generation<P>| {
-        let mut key = zeros();
-        let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
-        let Ok(()) = outcome.map_err(Failure::into_generator_error);
-        let public = key.public.clone();
-        (key, public)
-    })
+    on_stack(|work| pair_in(work, rng))
+}
+
+/// [`kem::FromSeed::from_seed`]. The generator lives inside the guard, and wipes itself.
+pub(crate) fn pair_from_seed<P: ParameterSet>(
+    seed: &[u8; 32],
+) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
+    on_stack(|work| pair_in(work, &mut ChaCha20Rng::from_seed(*seed)))
+}
+
+#[inline(always)]
+fn pair_in<P: ParameterSet>(
+    work: &mut Generation<P>,
+    rng: &mut (impl CryptoRng + ?Sized),
+) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
+    let mut key = zeros();
+    let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+    let Ok(()) = outcome.map_err(Failure::into_generator_error);
+    let public = key.public.clone();
+    (key, public)
 }
 
 impl<P: ParameterSet> Generate for DecapsulationKey<P> {
@@ -168,7 +182,7 @@ impl<P: ParameterSet> KeySizeUser for DecapsulationKey<P> {
     type KeySize = P::DecapsulationKeySize;
 }
 
-/// Takes the standard encoding. There is no seed format, and so no [`kem::KeyInit`] as in `ml-kem`.
+/// Takes the standard encoding. For a seed, use [`kem::FromSeed`].
 impl<P: ParameterSet> TryKeyInit for DecapsulationKey<P> {
     fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
         Self::new_from_slice(key)

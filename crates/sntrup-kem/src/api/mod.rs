@@ -3,6 +3,8 @@
 pub(crate) mod decapsulation_key;
 mod encapsulation_key;
 pub(crate) mod from_bytes;
+#[cfg(feature = "pkcs8")]
+mod key_files;
 #[cfg(feature = "paper")]
 pub mod paper;
 #[cfg(feature = "serde")]

@@ -1,6 +1,6 @@
 //! Keys through `serde`: the standard encoding, in hexadecimal where the format is for people.
 
-use core::fmt;
+use core::{any, fmt};
 
 use kem::Key;
 use serde::de::{self, SeqAccess, Visitor};
@@ -10,7 +10,7 @@ use sntrup_arith::internal::{on_stack, zeroed, zeros};
 
 use crate::error::Item;
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
-use crate::operations::encoding::{Import, encode};
+use crate::operations::encoding::{Reading, encode};
 use crate::sizes::ByteArray;
 
 impl<P: ParameterSet> Serialize for EncapsulationKey<P> {
@@ -44,13 +44,6 @@ impl<P: ParameterSet> Serialize for DecapsulationKey<P> {
         })
     }
 }
-
-struct Reading<P: ParameterSet> {
-    bytes: P::DecapsulationKeyArray,
-    import: Import<P>,
-}
-
-zeroed!(Reading<P: ParameterSet> { bytes, import });
 
 /// Makes the checks of [`DecapsulationKey::from_bytes`].
 impl<'de, P: ParameterSet> Deserialize<'de> for DecapsulationKey<P> {
@@ -87,11 +80,15 @@ fn read<'de, P: ParameterSet, D: Deserializer<'de>>(
         item,
         out,
     };
-    if deserializer.is_human_readable() {
-        deserializer.deserialize_str(reader)
-    } else {
+    if !deserializer.is_human_readable() {
         // Asking for an owned buffer would leave a secret in freed memory.
         deserializer.deserialize_bytes(reader)
+    } else if any::type_name::<D::Error>().starts_with("serde_json::") {
+        // This admits the lists of numbers that `pqcrypto` writes. A format cannot be asked whether
+        // it supports the call, and those for small devices do not, so they are asked for a string.
+        deserializer.deserialize_any(reader)
+    } else {
+        deserializer.deserialize_str(reader)
     }
 }
 

@@ -114,6 +114,16 @@ pub struct Import<P: ParameterSet> {
 
 zeroed!(Import<P: ParameterSet> { scratch, slots });
 
+/// The same, for a secret key that must first be taken out of another format.
+#[cfg(any(feature = "pkcs8", feature = "serde"))]
+pub(crate) struct Reading<P: ParameterSet> {
+    pub(crate) bytes: P::DecapsulationKeyArray,
+    pub(crate) import: Import<P>,
+}
+
+#[cfg(any(feature = "pkcs8", feature = "serde"))]
+zeroed!(Reading<P: ParameterSet> { bytes, import });
+
 impl<P: ParameterSet> Import<P> {
     /// Overwrites `key` with the secret key that `bytes` encode.
     ///

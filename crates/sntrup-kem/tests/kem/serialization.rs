@@ -22,11 +22,13 @@ fn to_cbor(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// The results of reading `bytes` as hexadecimal, as a byte string and as a list of numbers.
-fn read_each_form<K: DeserializeOwned>(bytes: &[u8]) -> [Result<K, String>; 3] {
+fn read_each_form<K: DeserializeOwned>(bytes: &[u8]) -> [Result<K, String>; 5] {
     let cbor = to_cbor(&ciborium::Value::Bytes(bytes.into()));
     let numbers = SeqDeserializer::<_, Error>::new(bytes.iter().copied());
     [
         serde_json::from_value(json!(hex::encode(bytes))).map_err(|e| e.to_string()),
+        serde_json::from_value(json!(bytes)).map_err(|e| e.to_string()),
+        serde_json::from_str(&json!(bytes).to_string()).map_err(|e| e.to_string()),
         ciborium::from_reader(&cbor[..]).map_err(|e| e.to_string()),
         K::deserialize(numbers).map_err(|e| e.to_string()),
     ]
@@ -99,4 +101,11 @@ fn a_key_survives_in_an_untagged_enum_of_a_binary_format() {
     let stored = AnyKey::Secret(Box::new(key()));
     let read: AnyKey = ciborium::from_reader(&to_cbor(&stored)[..]).unwrap();
     assert_eq!(read, stored);
+}
+
+#[test]
+fn a_format_that_must_be_told_each_type_reads_keys() {
+    let dk = key::<Sntrup761>();
+    let (read, _) = serde_json_core::from_str(&json!(dk).to_string()).unwrap();
+    assert_eq!(dk, read);
 }

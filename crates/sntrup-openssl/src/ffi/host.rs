@@ -9,6 +9,7 @@ use sntrup_arith::internal::clear_registers;
 
 use super::id;
 use super::params::Param;
+use super::stream::Streams;
 use super::tables::Dispatch;
 use crate::error::Error;
 
@@ -20,6 +21,7 @@ pub struct Host {
     new_error: unsafe extern "C" fn(Handle),
     set_error_debug: unsafe extern "C" fn(Handle, *const c_char, c_int, *const c_char),
     vset_error: unsafe extern "C" fn(Handle, u32, *const c_char, *mut NoArguments),
+    streams: Option<Streams>,
 }
 
 pub type Handle = *const c_void;
@@ -41,8 +43,16 @@ impl Host {
                 new_error: find(table, id::CORE_NEW_ERROR)?,
                 set_error_debug: find(table, id::CORE_SET_ERROR_DEBUG)?,
                 vset_error: find(table, id::CORE_VSET_ERROR)?,
+                streams: (find(table, id::BIO_READ_EX).zip(find(table, id::BIO_WRITE_EX)))
+                    .map(|(read, write)| Streams { read, write }),
             })
         }
+    }
+
+    /// Only key files need these, so a host may lack them.
+    pub fn streams(&self) -> Result<Streams, Error> {
+        self.streams
+            .ok_or(Error::Null("core's function for streams"))
     }
 
     /// The value of `key` in the provider's section of the configuration.

@@ -16,7 +16,7 @@ pub const ALGORITHMS: &[Algorithm] = &{
     let mut algorithms = [Algorithm::END; GROUPS.len() + 1];
     let mut i = 0;
     while i < GROUPS.len() {
-        algorithms[i] = Algorithm::new(GROUPS[i].name, FUNCTIONS);
+        algorithms[i] = Algorithm::new(&GROUPS[i], FUNCTIONS);
         i += 1;
     }
     algorithms

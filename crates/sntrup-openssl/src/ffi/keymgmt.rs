@@ -9,6 +9,7 @@ use super::params::{
 };
 use super::tables::{Algorithm, dispatch_table};
 use crate::error::Error;
+use crate::files::Half;
 use crate::group::GROUPS;
 use crate::key::{Key, Selection};
 
@@ -41,6 +42,7 @@ const fn algorithm<const GROUP: usize>() -> Algorithm {
             id::KEYMGMT_GEN_SETTABLE_PARAMS => gen_settable_params,
             id::KEYMGMT_GEN => generate,
             id::KEYMGMT_GEN_CLEANUP => object::free::<Generator>,
+            id::KEYMGMT_LOAD => load,
             id::KEYMGMT_FREE => object::free::<Key>,
             id::KEYMGMT_GET_PARAMS => get_params,
             id::KEYMGMT_GETTABLE_PARAMS => gettable_params,
@@ -56,7 +58,7 @@ const fn algorithm<const GROUP: usize>() -> Algorithm {
             id::KEYMGMT_DUP => dup,
         }
     };
-    Algorithm::new(GROUPS[GROUP].name, functions)
+    Algorithm::new(&GROUPS[GROUP], functions)
 }
 
 /// `OSSL_KEYMGMT_SELECT_*`. The other bits select parameters, which the key's type fixes.
@@ -67,12 +69,29 @@ fn halves(selection: c_int) -> Selection {
     }
 }
 
+/// Selects both halves.
+pub const KEY_PAIR: c_int = 3;
+
+/// The file that a selection asks for. A private key's has the public key too.
+pub fn half_of(selection: c_int) -> Option<Half> {
+    match halves(selection) {
+        Selection { private: true, .. } => Some(Half::Private),
+        Selection { public: true, .. } => Some(Half::Public),
+        _ => None,
+    }
+}
+
 extern "C" fn new<const GROUP: usize>(provider: Context) -> Option<Box<Object<Key>>> {
     object::derive(provider, |provider| Ok(provider.blank_key(GROUP)))
 }
 
 extern "C" fn dup(key: Option<&Object<Key>>, selection: c_int) -> Option<Box<Object<Key>>> {
     object::derive(key, |key| Ok(key.select(halves(selection))))
+}
+
+/// Takes a key that a decoder lends.
+extern "C" fn load(key: Option<&Object<Key>>, size: usize) -> Option<Box<Object<Key>>> {
+    dup(key.filter(|key| size_of_val(*key) == size), KEY_PAIR)
 }
 
 struct Generator {
@@ -164,12 +183,12 @@ extern "C" fn get_params(key: Option<&Object<Key>>, requests: Requests) -> c_int
                 b"security-category" => request.set_int(set.category.into())?,
                 b"max-size" => request.set_int(key.group.ciphertext_len() as u16)?,
                 _ if name == KEY_SHARE || name == PUBLIC_KEY => {
-                    if let Some(bytes) = key.public_bytes() {
+                    if let Ok(bytes) = key.public() {
                         request.set_octets(bytes)?;
                     }
                 }
                 _ if name == PRIVATE_KEY => {
-                    if let Some(bytes) = key.private_bytes() {
+                    if let Ok(bytes) = key.private_bytes() {
                         request.set_octets(&bytes)?;
                     }
                 }
@@ -245,7 +264,7 @@ extern "C" fn import(key: Option<&mut Object<Key>>, selection: c_int, params: In
 }
 
 /// Gives as much of the selection as the key has, and fails if that is nothing.
-extern "C" fn export(
+pub extern "C" fn export(
     key: Option<&Object<Key>>,
     selection: c_int,
     callback: Callback,
@@ -253,8 +272,11 @@ extern "C" fn export(
 ) -> c_int {
     object::ask(key, |key| {
         let selection = halves(selection);
-        let public = key.public_bytes().filter(|_| selection.public);
-        let private = selection.private.then(|| key.private_bytes()).flatten();
+        let public = key.public().ok().filter(|_| selection.public);
+        let private = selection
+            .private
+            .then(|| key.private_bytes().ok())
+            .flatten();
         if public.is_none() && private.is_none() {
             key.require(selection)?;
         }

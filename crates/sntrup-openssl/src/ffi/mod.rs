@@ -1,5 +1,4 @@
-//! OpenSSL's provider interface, as `provider-base(7)`, `provider-keymgmt(7)` and `provider-kem(7)`
-//! describe it.
+//! OpenSSL's provider interface, as `provider-base(7)` and the manual of each operation describe it.
 //!
 //! # Safety
 //!
@@ -12,6 +11,8 @@
 
 #![expect(unsafe_code, reason = "the C interface")]
 
+mod decoder;
+mod encoder;
 mod host;
 mod id;
 mod kem;
@@ -19,4 +20,5 @@ mod keymgmt;
 mod object;
 mod params;
 mod provider;
+mod stream;
 mod tables;

@@ -21,6 +21,10 @@ impl<T> Object<T> {
     pub fn new(host: Host, value: T) -> Box<Self> {
         Box::new(Self { host, value })
     }
+
+    pub fn host(&self) -> Host {
+        self.host
+    }
 }
 
 /// Returns 1 if `body` says yes, and 0 if it says no or fails.

@@ -41,6 +41,12 @@ impl<'a> Param<'a> {
         Self::new(name.as_ptr(), OCTET_STRING, data, value.len())
     }
 
+    /// Lends an object, which OpenSSL passes back to this module and never reads.
+    pub fn reference<T>(name: &'a CStr, object: &'a T) -> Self {
+        let data = ptr::from_ref(object).cast();
+        Self::new(name.as_ptr(), OCTET_STRING, data, size_of::<T>())
+    }
+
     pub fn text(name: &'a CStr, value: &'a CStr) -> Self {
         let data = value.as_ptr().cast();
         Self::new(name.as_ptr(), UTF8_STRING, data, value.count_bytes())

@@ -9,7 +9,7 @@ use super::id;
 use super::object::{self, Context, Object};
 use super::params::{Callback, CallbackArgument, INTEGER, Param, Requests, UTF8_PTR};
 use super::tables::{Algorithm, Dispatch, Item, dispatch_table};
-use super::{kem, keymgmt};
+use super::{decoder, encoder, kem, keymgmt};
 use crate::config::Config;
 use crate::error::{Error, REASONS};
 use crate::group::Group;
@@ -84,7 +84,7 @@ extern "C" fn get_params(provider: Context, requests: Requests) -> c_int {
 }
 
 unsafe extern "C" fn query_operation(
-    _: Context,
+    provider: Context,
     operation: c_int,
     no_cache: *mut c_int,
 ) -> *const Algorithm {
@@ -92,9 +92,12 @@ unsafe extern "C" fn query_operation(
         // SAFETY: it is writable, though perhaps not initialised.
         unsafe { no_cache.write(0) };
     }
+    let has_key_files = object::ask(provider, |provider| Ok(provider.has_key_files)) == 1;
     match operation {
         id::OP_KEYMGMT => keymgmt::ALGORITHMS.as_ptr(),
         id::OP_KEM => kem::ALGORITHMS.as_ptr(),
+        id::OP_ENCODER if has_key_files => encoder::ALGORITHMS.as_ptr(),
+        id::OP_DECODER if has_key_files => decoder::ALGORITHMS.as_ptr(),
         _ => ptr::null(),
     }
 }

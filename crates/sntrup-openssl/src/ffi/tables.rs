@@ -3,6 +3,8 @@
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::ptr;
 
+use crate::group::Group;
+
 /// `OSSL_DISPATCH`.
 #[repr(C)]
 pub struct Dispatch {
@@ -38,13 +40,25 @@ impl Algorithm {
         description: ptr::null(),
     };
 
-    pub const fn new(name: &'static CStr, functions: &'static [Dispatch]) -> Self {
+    pub const fn new(group: &Group, functions: &'static [Dispatch]) -> Self {
+        Self {
+            names: group.aliases.as_ptr(),
+            ..Self::named(group.name, functions)
+        }
+    }
+
+    pub const fn named(name: &'static CStr, functions: &'static [Dispatch]) -> Self {
         Self {
             names: name.as_ptr(),
             properties: c"provider=sntrup".as_ptr(),
             functions: functions.as_ptr(),
             description: name.as_ptr(),
         }
+    }
+
+    pub const fn with_properties(mut self, properties: &'static CStr) -> Self {
+        self.properties = properties.as_ptr();
+        self
     }
 }
 

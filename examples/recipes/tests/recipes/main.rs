@@ -6,6 +6,7 @@ mod tap;
 mod grpc;
 mod guide;
 mod http;
+mod moving;
 mod quic;
 
 use std::time::Duration;

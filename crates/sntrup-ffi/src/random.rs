@@ -1,0 +1,70 @@
+//! Where randomness comes from: the operating system, or the caller.
+
+#![expect(unsafe_code, reason = "a system call, and a function from C")]
+
+use std::ffi::{c_int, c_void};
+
+use sntrup_kem::internal::Expansion;
+use sntrup_kem::rand_core::{Rng, TryCryptoRng, TryRng, utils};
+
+use crate::error::Error;
+
+/// `sntrup_rng *`.
+pub type Callback = Option<Fill>;
+
+type Fill = unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int;
+
+/// Fills a seed from the operating system.
+pub fn seed(out: &mut [u8]) -> Result<(), Error> {
+    // The `getrandom` crate looks this function up by name, which finds nothing in a static program.
+    // It would then open /dev/urandom, which a chroot lacks and a sandbox forbids.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the slice is writable for its length.
+    if unsafe { libc::getrandom(out.as_mut_ptr().cast(), out.len(), 0) } == out.len() as isize {
+        return Ok(());
+    }
+    getrandom::fill(out).map_err(|_| Error::Random)
+}
+
+/// The caller's generator with its context, or else a fresh seed for each request.
+pub struct Generator(Option<(Fill, *mut c_void)>);
+
+impl Generator {
+    pub fn system() -> Self {
+        Self(None)
+    }
+
+    /// # Safety
+    ///
+    /// While the result lives, `callback` is null or can be called with `context` and any buffer.
+    pub unsafe fn new(callback: Callback, context: *mut c_void) -> Result<Self, Error> {
+        Ok(Self(Some((callback.ok_or(Error::Null)?, context))))
+    }
+}
+
+impl TryRng for Generator {
+    type Error = sntrup_kem::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
+        let is_filled = match self.0 {
+            Some((fill, context)) => {
+                // The buffer is scratch space, and the caller is not to see what it held.
+                out.fill(0);
+                // SAFETY: `new` was promised this, and the slice is writable for its length.
+                unsafe { fill(context, out.as_mut_ptr(), out.len()) == 0 }
+            }
+            None => Expansion::with(seed, |rng| rng.fill_bytes(out)).is_ok(),
+        };
+        is_filled.then_some(()).ok_or(sntrup_kem::Error::Generator)
+    }
+}
+
+impl TryCryptoRng for Generator {}

@@ -1,0 +1,40 @@
+//! The server's one step.
+
+use rand_core::TryCryptoRng;
+use sntrup_arith::internal::on_stack;
+use sntrup_kem::internal::EncapsulationFromBytes;
+use sntrup_kem::{Backend, Sntrup761};
+
+use crate::error::Error;
+use crate::secret::SharedSecret;
+use crate::{REPLY_LEN, SHARE_LEN, x25519};
+
+/// Answers a client's share, `Q_C`, with the reply `Q_S` and the secret `K`.
+///
+/// # Errors
+///
+/// [`Error::Length`] unless the share has [`SHARE_LEN`] bytes, [`Error::LowOrderPoint`] if its
+/// X25519 key is one, and [`Error::Kem`] if `rng` fails.
+pub fn respond(
+    client_share: &[u8],
+    rng: &mut (impl TryCryptoRng + ?Sized),
+) -> Result<([u8; REPLY_LEN], SharedSecret), Error> {
+    on_stack(|work: &mut EncapsulationFromBytes<Sntrup761>| {
+        let (pk, point) = x25519::split(client_share, SHARE_LEN)?;
+        let (ciphertext, sntrup) = work.run(Backend::detect(), pk, rng)?;
+        finish(ciphertext, &sntrup, &point, rng)
+    })
+}
+
+/// Outlined, so that the reply's copies do not deepen the KEM's frames past the sweep.
+#[inline(never)]
+fn finish(
+    ciphertext: &[u8],
+    sntrup: &sntrup_kem::SharedSecret,
+    point: &x25519_dalek::PublicKey,
+    rng: &mut (impl TryCryptoRng + ?Sized),
+) -> Result<([u8; REPLY_LEN], SharedSecret), Error> {
+    let key = x25519::generate(rng)?;
+    let secret = SharedSecret::of(sntrup, &x25519::agree(&key, point)?);
+    Ok((x25519::join(ciphertext, &key), secret))
+}
