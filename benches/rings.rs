@@ -4,7 +4,6 @@
 //! cargo bench --bench rings
 //! ```
 
-#[expect(dead_code, reason = "nothing here has a target")]
 mod measure;
 
 use std::array::from_fn;

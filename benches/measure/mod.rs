@@ -1,4 +1,4 @@
-//! Timing that stays comparable on a busy machine, and the verdict on a target.
+//! Timing that stays comparable on a busy machine.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -55,9 +55,4 @@ pub fn medians(rounds: usize, contenders: impl IntoIterator<Item = Work>) -> Vec
         samples[rounds / 2]
     };
     lanes.into_iter().map(median).collect()
-}
-
-/// The word printed beside a target.
-pub fn verdict(met: bool) -> &'static str {
-    if met { "met" } else { "MISSED" }
 }

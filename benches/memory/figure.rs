@@ -3,12 +3,12 @@
 use std::error::Error;
 use std::io;
 
-use demo::chart::{COLOURS, FONT};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use sntrup_kem::{Backend, ParameterSet};
 
 use crate::batch;
+use crate::chart::{COLOURS, FONT};
 
 const SIZES: [usize; 8] = [1, 2, 4, 8, 16, 32, 64, 128];
 

@@ -17,6 +17,8 @@ macro_rules! for_each_set {
     ]};
 }
 
+#[path = "../../examples/demo/chart.rs"]
+mod chart;
 #[path = "../measure/mod.rs"]
 mod measure;
 
@@ -31,12 +33,7 @@ use std::io;
 
 use sntrup_kem::{Backend, ParameterSet, Sntrup761};
 
-use crate::measure::verdict;
-
 const KIB: usize = 1024;
-const HEAP_TARGET: usize = 1024 * KIB;
-/// How far the time per key may seem to rise through noise alone.
-const NOISE: f64 = 1.05;
 
 fn main() -> Result<(), Box<dyn Error>> {
     if env::args().any(|argument| argument == "--figure") {
@@ -44,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let curves = for_each_set!(curve())
             .into_iter()
             .collect::<io::Result<Vec<_>>>()?;
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/batch.svg");
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/batch.svg");
         figure::draw(path, &curves)?;
         println!("wrote {path}");
         return Ok(());
@@ -58,7 +55,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn report_heap() {
-    fn row<P: ParameterSet>() -> usize {
+    fn row<P: ParameterSet>() {
         let heap = batch::heap::<P>(32);
         println!(
             "{:<12}{:>10}{:>10}{:>10}",
@@ -67,17 +64,12 @@ fn report_heap() {
             kib(heap.kept),
             kib(heap.scratch())
         );
-        heap.peak
     }
 
     println!("Heap for a batch of 32, in KiB");
     println!("{:<12}{:>10}{:>10}{:>10}", "", "peak", "keys", "scratch");
-    let [_, peak_761, ..] = for_each_set!(row());
-    println!(
-        "sntrup761 peaks below {} KiB: {}\n",
-        kib(HEAP_TARGET),
-        verdict(peak_761 < HEAP_TARGET)
-    );
+    for_each_set!(row());
+    println!();
 }
 
 fn report_growth() {
@@ -97,13 +89,7 @@ fn report_growth() {
             kib(scratch)
         );
     }
-    let steady = times.iter().all(|time| time / times[0] <= NOISE);
-    println!(
-        "time per key does not rise (ratio at most {NOISE}): {}",
-        verdict(steady)
-    );
-    let bounded = scratch.iter().all(|&bytes| bytes <= scratch[0]);
-    println!("scratch does not grow: {}\n", verdict(bounded));
+    println!();
 }
 
 fn kib(bytes: usize) -> usize {

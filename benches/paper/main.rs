@@ -7,7 +7,6 @@
 //! ```
 
 #[path = "../measure/mod.rs"]
-#[expect(dead_code, reason = "nothing here has a target")]
 mod measure;
 
 mod systems;

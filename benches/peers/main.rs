@@ -16,7 +16,6 @@
 //! from a seeded `ChaCha12Rng`. The other contenders take no generator and use their own.
 
 #[path = "../measure/mod.rs"]
-#[expect(dead_code, reason = "nothing here has a target")]
 mod measure;
 
 mod aws_lc;

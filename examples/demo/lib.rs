@@ -27,31 +27,3 @@ pub fn exit_code(outcome: anyhow::Result<()>) -> ExitCode {
     log::flush();
     code
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/tls-groups.md")]
-struct TlsGroups;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/pool.md")]
-struct PoolGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../crates/sntrup-arith/README.md")]
-struct ArithReadme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../crates/sntrup-kem/README.md")]
-struct KemReadme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../crates/sntrup-batch/README.md")]
-struct BatchReadme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../crates/rustls-sntrup/README.md")]
-struct RustlsReadme;

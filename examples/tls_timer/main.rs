@@ -96,7 +96,7 @@ async fn run(args: Args) -> Result<()> {
     println!("{setting}");
     println!("{} samples of {} handshakes", args.samples, args.handshakes);
     report::print_table(&series);
-    report::print_targets(&series);
+    report::print_ratios(&series);
     if let Some(file) = csv {
         file.replace(&report::csv(&series))?;
     }

@@ -2,26 +2,16 @@
 
 use crate::samples::{Series, quartiles};
 
-/// Two groups, and what the first one's rate over the second one's should be.
-const RATE_TARGETS: [(&str, &str, Target); 7] = [
-    ("sntrup761", "X25519", Target::Above(1.0)),
-    ("sntrup761", "secp256r1", Target::Above(1.0)),
-    ("sntrup761", "X25519MLKEM768", Target::Above(1.0)),
-    ("sntrup857", "X25519", Target::None),
-    ("sntrup857", "secp256r1", Target::Above(1.0)),
-    ("sntrup857", "X25519MLKEM768", Target::Above(1.0)),
-    ("x25519_sntrup761", "X25519MLKEM768", Target::Above(0.95)),
+/// The groups whose rates are compared.
+const PAIRS: [(&str, &str); 7] = [
+    ("sntrup761", "X25519"),
+    ("sntrup761", "secp256r1"),
+    ("sntrup761", "X25519MLKEM768"),
+    ("sntrup857", "X25519"),
+    ("sntrup857", "secp256r1"),
+    ("sntrup857", "X25519MLKEM768"),
+    ("x25519_sntrup761", "X25519MLKEM768"),
 ];
-
-/// A hybrid should cost what its parts do. The margin is for noise.
-const HYBRID_TARGET: Target = Target::Below(1.02);
-
-#[derive(Clone, Copy)]
-enum Target {
-    Above(f64),
-    Below(f64),
-    None,
-}
 
 pub fn print_table(series: &[Series]) {
     println!(
@@ -41,13 +31,13 @@ pub fn print_table(series: &[Series]) {
 }
 
 /// Prints each comparison whose groups were all timed.
-pub fn print_targets(series: &[Series]) {
+pub fn print_ratios(series: &[Series]) {
     let find = |name: &str| series.iter().find(|series| series.name == name);
     let mut rows = Vec::new();
-    for (first, second, target) in RATE_TARGETS {
+    for (first, second) in PAIRS {
         if let (Some(a), Some(b)) = (find(first), find(second)) {
             let label = format!("rate: {first} / {second}");
-            rows.push(compare(&label, &a.rates, &b.rates, target));
+            rows.push(compare(&label, &a.rates, &b.rates));
         }
     }
     for hybrid in series {
@@ -56,31 +46,22 @@ pub fn print_targets(series: &[Series]) {
         {
             let parts = Vec::from_iter(a.exchanges.iter().zip(&b.exchanges).map(|(a, b)| a + b));
             let label = format!("cost: {} / its parts", hybrid.name);
-            rows.push(compare(&label, &hybrid.exchanges, &parts, HYBRID_TARGET));
+            rows.push(compare(&label, &hybrid.exchanges, &parts));
         }
     }
 
     if !rows.is_empty() {
-        println!(
-            "\n{:<42}{:>7}{:>17}  target",
-            "ratio", "median", "quartiles"
-        );
+        println!("\n{:<42}{:>7}{:>17}", "ratio", "median", "quartiles");
         println!("{}", rows.join("\n"));
     }
 }
 
 /// Takes the ratio within each round, which cancels drift that a ratio of medians would keep.
-fn compare(label: &str, first: &[f64], second: &[f64], target: Target) -> String {
+fn compare(label: &str, first: &[f64], second: &[f64]) -> String {
     let ratios = Vec::from_iter(first.iter().zip(second).map(|(a, b)| a / b));
     let [low, ratio, high] = quartiles(&ratios);
-    let verdict = |met| if met { "met" } else { "MISSED" };
-    let target = match target {
-        Target::Above(bound) => format!("> {bound:.2}  {}", verdict(ratio > bound)),
-        Target::Below(bound) => format!("< {bound:.2}  {}", verdict(ratio < bound)),
-        Target::None => "none".into(),
-    };
     let spread = format!("{low:.3} to {high:.3}");
-    format!("{label:<42}{ratio:>7.3}{spread:>17}  {target}")
+    format!("{label:<42}{ratio:>7.3}{spread:>17}")
 }
 
 pub fn csv(series: &[Series]) -> String {

@@ -20,17 +20,29 @@ step() {
 # Installers take turns, since checks may run side by side.
 in_turn=(flock "$PWD/scripts/lib/prepare.sh")
 
+# may_install WHAT: fails unless this is CI, or the user has asked for packages to be installed.
+may_install() {
+    [[ ${CI:-} || ${SNTRUP_INSTALL:-} ]] ||
+        fail "this needs $*. Install that, or run again with SNTRUP_INSTALL=1 to have it installed."
+}
+
 apt_get() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get --quiet=2)
     ((EUID == 0)) || apt=(sudo "${apt[@]}")
     "${in_turn[@]}" "${apt[@]}" "$@"
 }
 
-# require COMMAND PACKAGE...: installs Debian's packages if COMMAND, or the file it names, is missing.
+# require COMMAND PACKAGE...: needs Debian's packages if COMMAND, or the file it names, is missing.
 require() {
     [[ $1 == /* && -e $1 ]] || command -v "$1" >/dev/null && return
+    may_install "$1, which Debian has in: ${*:2}"
     apt_get update
     apt_get install --yes --no-install-recommends "${@:2}"
+}
+
+# require_from_conda COMMAND PACKAGE: if it is missing, puts it under the target directory and on the PATH.
+require_from_conda() {
+    command -v "$1" >/dev/null || PATH=$PATH:$(conda_forge "$2" "$2")/bin
 }
 
 # conda_forge NAME PACKAGE...: installs the packages in a prefix of that name, and prints its path.

@@ -21,7 +21,7 @@ unpack() {
     PATH=$PATH:/usr/sbin:$root/usr/sbin:$root/usr/bin
     command -v "$1" >/dev/null && return
     local download=(env --chdir "$work" apt-get --quiet=2 download "$2")
-    "${download[@]}" 2>/dev/null || { apt_get update && "${download[@]}"; }
+    "${download[@]}" 2>/dev/null || { may_install "fresh package lists, from apt-get update" && apt_get update && "${download[@]}"; }
     dpkg-deb --extract "$work/$2"_*.deb "$root"
 }
 

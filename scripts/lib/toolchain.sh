@@ -5,8 +5,9 @@
 
 minimum_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1.0/p' Cargo.toml)
 
+# rustup installs outside the checkout, so it is asked only where packages may be installed.
 ask_rustup() {
-    [[ -z ${NO_RUSTUP:-} ]] && timeout 120 rustup "$@" &>/dev/null
+    [[ -z ${NO_RUSTUP:-} && ${CI:-}${SNTRUP_INSTALL:-} ]] && timeout 120 rustup "$@" &>/dev/null
 }
 
 rustup_has() {

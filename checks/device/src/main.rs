@@ -33,6 +33,8 @@ fn answer() {
         5 => operate::<sntrup_kem::Sntrup1277>(),
         #[cfg(feature = "planted-division")]
         6 => planted_division(),
+        #[cfg(feature = "ssh")]
+        7 => ssh(),
         _ => panic!("no such set"),
     }
 }
@@ -84,6 +86,14 @@ fn generate_batch<P: ParameterSet>() {
     for dk in &sntrup_batch::generate::<P>(read_byte().into(), &mut Replay).unwrap() {
         write(&dk.to_bytes());
     }
+}
+
+#[cfg(feature = "ssh")]
+#[inline(never)]
+fn ssh() {
+    let client = sntrup_ssh::Client::new(&mut Replay).unwrap();
+    let (reply, _) = sntrup_ssh::respond(client.share(), &mut Replay).unwrap();
+    write(client.finish(&reply).unwrap().as_bytes());
 }
 
 #[cfg(feature = "planted-division")]

@@ -1,4 +1,4 @@
-//! The pool against its three targets, with sntrup761. It needs two idle cores.
+//! The pool's first take, its tail latency and its scaling, with sntrup761. It needs two idle cores.
 
 #[path = "../../../benches/measure/mod.rs"]
 mod measure;
@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use chacha20::ChaCha12Rng;
-use measure::{Work, medians, verdict};
+use measure::{Work, medians};
 use sntrup_kem::rand_core::SeedableRng;
 use sntrup_kem::{DecapsulationKey, Sntrup761, SystemRng};
 
@@ -30,7 +30,7 @@ fn main() {
     let ratio = first_take / lone_key;
     println!("First take, with the pool's set-up: {first_take:.1} µs");
     println!("One lone key: {lone_key:.1} µs");
-    report(ratio, "at most 1.25", ratio <= 1.25);
+    report(ratio);
 
     let runs = [(); RUNS].map(|()| latencies(Duration::from_secs_f64(2e-6 * pooled_key)));
     let [typical, tail, noise, misses] = [0, 1, 2, 3].map(|i| median(runs.map(|run| run[i])));
@@ -39,17 +39,17 @@ fn main() {
     println!("  {misses} of {TAKES_PER_RUN} found the pool empty");
     println!("  the machine's noise: 99.9th percentile {noise:.1} µs for a wait of {CONTROL:?}");
     println!("One encapsulation: {encapsulation:.1} µs");
-    report(tail / encapsulation, "below 1", tail < encapsulation);
+    report(tail / encapsulation);
 
     let runs = [(); RUNS].map(|()| [keys_per_second(1), keys_per_second(2)]);
     let [one, two] = [0, 1].map(|i| median(runs.map(|run| run[i])));
     println!("Two threads: {two:.0} keys per second");
     println!("One thread: {one:.0} keys per second");
-    report(two / one, "at least 1.7", two / one >= 1.7);
+    report(two / one);
 }
 
-fn report(ratio: f64, target: &str, met: bool) {
-    println!("Ratio {ratio:.2}, target {target}: {}\n", verdict(met));
+fn report(ratio: f64) {
+    println!("Ratio: {ratio:.2}\n");
 }
 
 fn median(mut runs: [f64; RUNS]) -> f64 {

@@ -94,7 +94,14 @@ ssize_t getrandom(void *buffer, size_t len, unsigned flags) {
     return result;
 }
 
-/* Likewise. Only keys and workspaces are aligned enough to come here. */
+/* AddressSanitizer has its own heap, and needs more memory and stack. */
+#ifndef __SANITIZE_ADDRESS__
+#define HAS_PLAIN_MEMORY 1
+#else
+#define HAS_PLAIN_MEMORY 0
+#endif
+
+/* It finds this one too. Only keys and workspaces are aligned enough to come here. */
 static int grants_left = INT_MAX;
 
 int posix_memalign(void **block, size_t alignment, size_t size) {
@@ -372,7 +379,7 @@ static void test_stack(void) {
 }
 
 int main(int argc, char **argv) {
-    EACH_SET test_no_memory();
+    if (HAS_PLAIN_MEMORY) EACH_SET test_no_memory();
     test_vectors();
     EACH_SET {
         test_lone_key();
@@ -387,7 +394,7 @@ int main(int argc, char **argv) {
         test_callers_generator();
         test_refused_allocations();
         test_fork();
-        test_stack();
+        if (HAS_PLAIN_MEMORY) test_stack();
     }
     printf("%s: all six sets pass\n", argc ? basename(argv[0]) : "test");
     return 0;

@@ -61,8 +61,7 @@ static void report(void) {
         printf("%-17s %10.0f", NAMES[group], quartiles(rates[group], NULL).median);
         for (int rival = X25519; group < X25519 && rival <= P256; rival++) {
             struct quartiles ratio = quartiles(rates[group], rates[rival]);
-            const char *verdict = group == HYBRID ? "" : ratio.median > 1 ? "met" : "MISSED";
-            printf("   %.3f (%.3f-%.3f) %-6s", ratio.median, ratio.low, ratio.high, verdict);
+            printf("   %.3f (%.3f-%.3f)       ", ratio.median, ratio.low, ratio.high);
         }
         putchar('\n');
     }

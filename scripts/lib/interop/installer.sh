@@ -78,7 +78,7 @@ what_cannot_work_is_refused() {
 # Only for an installation of OpenSSL that is under the target directory.
 for_a_whole_system() {
     local system=$openssl_prefix/ssl/openssl.cnf
-    local install=(env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" scripts/packaging/install-openssl)
+    local install=(env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" "$(block docs/openssl.md sh 1)")
     providers() { env --unset=OPENSSL_CONF "$openssl" list -providers "$@" | grep -oP '^  \K\w+$' | xargs; }
     "${install[@]}" --uninstall &>/dev/null || true
     cp "$system" "$work/before.cnf"
