@@ -12,7 +12,8 @@ use crate::error::Error;
 /// `sntrup_rng *`.
 pub type Callback = Option<Fill>;
 
-type Fill = unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int;
+/// `sntrup_rng`.
+pub type Fill = unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int;
 
 /// Fills a seed from the operating system.
 pub fn seed(out: &mut [u8]) -> Result<(), Error> {

@@ -9,7 +9,7 @@ use sntrup_kem::ParameterSet;
 use crate::buffer::{Output, fill};
 use crate::error::Error;
 use crate::exports::{self, KEY_LEN, MAX_BATCH};
-use crate::random::Callback;
+use crate::random::{Callback, Fill};
 
 const HEADER: &str = include_str!("../include/sntrup.h");
 
@@ -132,8 +132,7 @@ fn declarations_of_the_code() -> Vec<String> {
     extern "C" fn generator(_: *mut c_void, _: *mut u8, _: usize) -> c_int {
         1
     }
-    let generator: Callback = Some(generator);
-    let generator = prototype("sntrup_rng", generator.unwrap(), &["context", "out", "len"]);
+    let generator = prototype("sntrup_rng", generator as Fill, &["context", "out", "len"]);
     lines.push(format!("typedef {generator}"));
 
     macro_rules! declare {

@@ -55,12 +55,16 @@ pub enum Damage {
 }
 
 /// Why key generation stopped, with the generator's own error for the `kem` traits.
+///
+/// It holds no [`Error`], since a copy of one takes whatever lay in its padding out past the sweep.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Failure<E> {
-    /// The generator failed.
+    /// [`Error::Generator`].
     Generator(E),
-    /// Anything else.
-    Other(Error),
+    /// [`Error::StuckGenerator`].
+    Stuck,
+    /// [`Error::Fault`].
+    Fault,
 }
 
 impl<E> Failure<E> {
@@ -68,7 +72,7 @@ impl<E> Failure<E> {
     pub(crate) fn into_generator_error(self) -> E {
         match self {
             Self::Generator(error) => error,
-            Self::Other(error) => panic!("{error}"),
+            other => panic!("{}", Error::from(other)),
         }
     }
 }
@@ -77,7 +81,8 @@ impl<E> From<Failure<E>> for Error {
     fn from(failure: Failure<E>) -> Self {
         match failure {
             Failure::Generator(_) => Self::Generator,
-            Failure::Other(error) => error,
+            Failure::Stuck => Self::StuckGenerator,
+            Failure::Fault => Self::Fault,
         }
     }
 }

@@ -32,7 +32,8 @@ macro_rules! parameter_set {
 
             /// # Panics
             ///
-            /// If `rng` is stuck. [`DecapsulationKey::try_from_rng`] returns an error instead.
+            /// If `rng` gives no usable polynomial. [`DecapsulationKey::try_from_rng`] returns an
+            /// error instead.
             fn generate_keypair_from_rng<R: rand_core::CryptoRng>(
                 rng: &mut R,
             ) -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {

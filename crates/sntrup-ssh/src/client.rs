@@ -16,8 +16,9 @@ use crate::{REPLY_LEN, SHARE_LEN, x25519};
 
 /// A client that has a share to send, and waits for the reply.
 ///
-/// It is wiped on drop. `K` is what holds its sntrup key, which takes 11 KB. Moving a key leaves a copy
-/// behind that no drop wipes, so with a heap, prefer [`from_key`](Self::from_key) and a box.
+/// It is wiped on drop, but each move leaves a copy of what it holds, which no drop wipes. That is its
+/// X25519 key and `K`, which by default is the sntrup key itself, of 11 KB. With a heap, prefer
+/// [`from_key`](Self::from_key) and a box, so that the sntrup key stays in one place.
 pub struct Client<K = DecapsulationKey<Sntrup761>> {
     sntrup: K,
     x25519: StaticSecret,
@@ -29,13 +30,19 @@ impl Client {
     ///
     /// # Errors
     ///
-    /// [`Error::Kem`] if `rng` fails or is stuck.
+    /// [`Error::Kem`] as [`DecapsulationKey::try_from_rng`] says. Nothing tests the quality of `rng`.
     pub fn new(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
         on_stack(|work: &mut Generation<Sntrup761>| {
-            let mut key = zeros();
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            // The keys are made in place, since the guard allows for only one copy of them.
+            let mut client = Self {
+                sntrup: zeros(),
+                x25519: [0; x25519::LEN].into(),
+                share: Zeroizing::new([0; SHARE_LEN]),
+            };
+            let outcome = work.run(Backend::detect(), slice::from_mut(&mut client.sntrup), rng);
             outcome.map_err(sntrup_kem::Error::from)?;
-            Self::beside(key, rng)
+            client.add_x25519(rng).ok_or(sntrup_kem::Error::Generator)?;
+            Ok(client)
         })
     }
 }
@@ -63,18 +70,24 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
     ///
     /// [`Error::Kem`] if `rng` fails.
     pub fn from_key(key: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        guarded(|| Self::beside(key, rng))
+        guarded(|| {
+            let mut client = Self {
+                sntrup: key,
+                x25519: [0; x25519::LEN].into(),
+                share: Zeroizing::new([0; SHARE_LEN]),
+            };
+            client.add_x25519(rng).ok_or(sntrup_kem::Error::Generator)?;
+            Ok(client)
+        })
     }
 
-    #[inline(always)]
-    fn beside(sntrup: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        let x25519 = x25519::generate(rng)?;
-        let share = x25519::join(sntrup.borrow().encapsulation_key().as_bytes(), &x25519);
-        Ok(Self {
-            sntrup,
-            x25519,
-            share: Zeroizing::new(share),
-        })
+    /// Draws the X25519 key and writes the share, unless `rng` fails.
+    #[inline(never)]
+    fn add_x25519(&mut self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Option<()> {
+        self.x25519 = x25519::generate(rng)?;
+        let pk = self.sntrup.borrow().encapsulation_key().as_bytes();
+        x25519::join(&mut *self.share, pk, &self.x25519);
+        Some(())
     }
 
     /// What to send: `Q_C`. The exchange hash needs it too, so copy it before you finish.
@@ -92,7 +105,9 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
         on_stack(|work: &mut Decapsulation<Sntrup761>| {
             let (ciphertext, point) = x25519::split(reply, REPLY_LEN)?;
             let sntrup = work.run(Backend::detect(), self.sntrup.borrow(), ciphertext)?;
-            let x25519 = x25519::agree(&self.x25519, &point)?;
+            let Some(x25519) = x25519::agree(&self.x25519, &point) else {
+                return Err(Error::LowOrderPoint);
+            };
             Ok(SharedSecret::of(&sntrup, &x25519))
         })
     }

@@ -34,7 +34,13 @@ fn finish(
     point: &x25519_dalek::PublicKey,
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<([u8; REPLY_LEN], SharedSecret), Error> {
-    let key = x25519::generate(rng)?;
-    let secret = SharedSecret::of(sntrup, &x25519::agree(&key, point)?);
-    Ok((x25519::join(ciphertext, &key), secret))
+    let Some(key) = x25519::generate(rng) else {
+        return Err(sntrup_kem::Error::Generator.into());
+    };
+    let Some(x25519) = x25519::agree(&key, point) else {
+        return Err(Error::LowOrderPoint);
+    };
+    let mut reply = [0; REPLY_LEN];
+    x25519::join(&mut reply, ciphertext, &key);
+    Ok((reply, SharedSecret::of(sntrup, &x25519)))
 }

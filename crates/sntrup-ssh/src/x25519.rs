@@ -10,29 +10,27 @@ use crate::error::Error;
 /// Bytes in a public key.
 pub(crate) const LEN: usize = 32;
 
-pub(crate) fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<StaticSecret, Error> {
+// These give no `Error`, which would share its bytes with a secret and carry them past the sweep.
+
+/// `None` if `rng` fails.
+pub(crate) fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Option<StaticSecret> {
     let mut bytes = [0; LEN];
-    let drawn = rng.try_fill_bytes(&mut bytes);
-    drawn.map_err(|_| sntrup_kem::Error::Generator)?;
-    Ok(bytes.into())
+    rng.try_fill_bytes(&mut bytes).ok()?;
+    Some(bytes.into())
 }
 
-pub(crate) fn agree(key: &StaticSecret, peer: &PublicKey) -> Result<SharedSecret, Error> {
+/// `None` if the secret is all zeros.
+pub(crate) fn agree(key: &StaticSecret, peer: &PublicKey) -> Option<SharedSecret> {
     let secret = key.diffie_hellman(peer);
     let bits = secret.as_bytes().iter().fold(0, |bits, byte| bits | byte);
-    if !declassify(Fact::LowOrderPoint, bits.into()) {
-        return Err(Error::LowOrderPoint);
-    }
-    Ok(secret)
+    declassify(Fact::LowOrderPoint, bits.into()).then_some(secret)
 }
 
-/// The message of `N` bytes that has this sntrup part and then `key`'s public key.
-pub(crate) fn join<const N: usize>(sntrup: &[u8], key: &StaticSecret) -> [u8; N] {
-    let mut message = [0; N];
-    let (first, last) = message.split_at_mut(N - LEN);
+/// Writes the message that has this sntrup part and then `key`'s public key.
+pub(crate) fn join(message: &mut [u8], sntrup: &[u8], key: &StaticSecret) {
+    let (first, last) = message.split_at_mut(sntrup.len());
     first.copy_from_slice(sntrup);
     last.copy_from_slice(PublicKey::from(key).as_bytes());
-    message
 }
 
 /// The two parts of a message that should have `expected` bytes.

@@ -18,7 +18,7 @@ use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_three_f;
 use super::polynomials::Polynomials;
-use crate::error::{Error, Failure};
+use crate::error::Failure;
 use crate::hash::prefix;
 use crate::keys::{DecapsulationKey, ParameterSet};
 
@@ -74,7 +74,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         rng: &mut R,
     ) -> Result<(), Failure<R::Error>> {
         match self.attempt(backend, keys, rng, Screening::Light) {
-            Err(Failure::Other(Error::Fault)) => self.run(backend, keys, rng),
+            Err(Failure::Fault) => self.run(backend, keys, rng),
             outcome => outcome,
         }
     }
@@ -100,7 +100,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         let Polynomials { r3: g, rq: three_f } = products;
 
         // v = 1/g in R/3
-        find_every_v(ring, origin, others, g).map_err(Failure::Other)?;
+        find_every_v(ring, origin, others, g).ok_or(Failure::Fault)?;
         // h = g/3f in R/q
         find_every_h(ring, origin, others, three_f, spare);
         // H(4, pk) and H(3, ρ)
@@ -131,7 +131,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     // g ← small, until it is invertible in R/3
     let mut attempts = 0..MAX_ATTEMPTS;
     let g = loop {
-        (attempts.next()).ok_or(Failure::Other(Error::StuckGenerator))?;
+        (attempts.next()).ok_or(Failure::Stuck)?;
         let candidate = ring.sample_small(&mut draw, &mut out.r3)?;
         let passes = match screening {
             Screening::Full => ring.is_invertible(candidate),
@@ -154,13 +154,13 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     draw(key.rho.as_mut())
 }
 
-/// Inverts every `g` in R/3. On entry `b` is the `g` of `origin`.
+/// Inverts every `g` in R/3, if it can. On entry `b` is the `g` of `origin`.
 fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     ring: &mut Arithmetic<P::Ring, M>,
     origin: &mut DecapsulationKey<P>,
     others: &mut [DecapsulationKey<P>],
     b: &mut R3<P::Ring>,
-) -> Result<(), Error> {
+) -> Option<()> {
     let set_v = |ring: &Arithmetic<_, M>, key: &mut DecapsulationKey<P>, v: &R3<_>| {
         ring.pack(v, key.packed_v.as_mut());
         ring.prepare_for_key(v, &mut key.v);
@@ -175,7 +175,7 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     }
 
     // If each g passed the full test, only a fault can make their product fail to invert.
-    let t = ring.invert_mod_3(b).ok_or(Error::Fault)?;
+    let t = ring.invert_mod_3(b)?;
 
     for key in others {
         let mut loaded_t = ring.load(t);
@@ -189,7 +189,7 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
     }
     // v = t₀
     set_v(ring, origin, t);
-    Ok(())
+    Some(())
 }
 
 /// Divides every `g` by its `3f` in R/q. On entry `b` is the `3f` of `origin`.

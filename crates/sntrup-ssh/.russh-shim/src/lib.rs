@@ -2,8 +2,8 @@
 
 #![forbid(unsafe_code)]
 
-/// The one set that SSH uses. russh's calls cannot report that the generator is stuck or that memory
-/// has run out, so those panic.
+/// The one set that SSH uses. russh's calls cannot report an error, so key generation panics where
+/// `sntrup_batch::generate` would give one.
 pub mod sntrup761 {
     use std::array::TryFromSliceError;
 

@@ -48,7 +48,7 @@ fn rustcryptos_keys_load_and_its_seeds_agree_but_for_sntrup1277() {
         differing_seeds::<ours::Sntrup1013, theirs::Sntrup1013Params>(3),
         0
     );
-    assert_eq!(
+    assert_ne!(
         differing_seeds::<ours::Sntrup1277, theirs::Sntrup1277Params>(12),
         0
     );
