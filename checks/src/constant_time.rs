@@ -68,7 +68,6 @@ pub fn run() {
         println!("{backend}: ran all six sets");
     }
     each_set!(check_key_traits());
-    check_ssh();
 }
 
 /// The same for one set on one back end, since tracing is slow.
@@ -83,9 +82,6 @@ pub fn run_one(set: &str, backend: Backend) {
     }
     if set == Sntrup761::NAME {
         check_baselines(backend);
-        if backend == Backend::detect() {
-            check_ssh();
-        }
     }
     let mut is_known = false;
     each_set!(check_if_named(set, backend, &mut is_known));
@@ -221,7 +217,7 @@ fn check_key_traits<P: ParameterSet>() {
 }
 
 /// Both ends of SSH's exchange, X25519 and the last hash included.
-fn check_ssh() {
+pub fn ssh() {
     let rng = &mut SecretRng::new();
     let client = sntrup_ssh::Client::new(rng).unwrap();
     assert_eq!(declassified(), [Fact::Invertibility]);

@@ -24,7 +24,7 @@ use std::process::ExitCode;
 
 use sntrup_kem::Backend;
 
-const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | hexadecimal \
+const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | hexadecimal | ssh \
                      | planted-{branch,address,division,mask-avx2,mask-avx512} \
                      | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
 
@@ -36,6 +36,7 @@ fn main() -> ExitCode {
             let backend = Backend::available().find(|backend| backend.name() == name);
             constant_time::run_one(set, backend.expect("this CPU has no such back end"));
         }
+        ["ssh"] => constant_time::ssh(),
         ["hexadecimal"] => constant_time::hexadecimal(),
         ["planted-branch"] => planted::branch(constant_time::shared_byte()),
         ["planted-address"] => planted::address(constant_time::shared_byte()),

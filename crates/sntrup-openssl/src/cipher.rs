@@ -52,8 +52,16 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// The EncryptedPrivateKeyInfo of a PrivateKeyInfo. Wiping the stack is the caller's.
+    /// The EncryptedPrivateKeyInfo of a PrivateKeyInfo. It runs inside a guard.
     pub fn encrypt(&self, der: &SecretDocument) -> Result<SecretDocument, Error> {
+        let file = self.encrypt_unswept(der);
+        // AES's frames go deeper than the guard's sweep.
+        zeroize::zeroize_stack::<{ 12 << 10 }>();
+        file
+    }
+
+    #[inline(never)]
+    fn encrypt_unswept(&self, der: &SecretDocument) -> Result<SecretDocument, Error> {
         let mut random = [[0; 16]; 2];
         let drawn = SystemRng.try_fill_bytes(random.as_flattened_mut());
         drawn.map_err(|_| sntrup_kem::Error::Generator)?;
