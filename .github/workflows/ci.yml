@@ -24,7 +24,7 @@ jobs:
     container:
       image: rust:1.95.0-bookworm
       options: --privileged
-    timeout-minutes: 90
+    timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
@@ -34,7 +34,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run --all
 
   native:
     name: The libraries on ${{ matrix.system }}

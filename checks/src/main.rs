@@ -26,7 +26,7 @@ use sntrup_kem::Backend;
 
 const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | hexadecimal | ssh \
                      | planted-{branch,address,division,mask-avx2,mask-avx512} \
-                     | wiping | wiping-unoptimised | exercise STACK_KIB | marked";
+                     | wiping[-quick | -unoptimised] | exercise STACK_KIB | marked";
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -45,7 +45,8 @@ fn main() -> ExitCode {
         ["planted-mask-avx2"] => planted::mask_avx2(constant_time::shared_byte()),
         #[cfg(target_arch = "x86_64")]
         ["planted-mask-avx512"] => planted::mask_avx512(constant_time::shared_byte()),
-        ["wiping"] => wiping::run(),
+        ["wiping"] => wiping::run(false),
+        ["wiping-quick"] => wiping::run(true),
         ["wiping-unoptimised"] => wiping::unoptimised::run(),
         ["exercise", kib] => exercise::run(kib.parse().expect(USAGE)),
         ["marked"] => marked::run(),

@@ -33,10 +33,15 @@ const RUNS: u8 = 8;
 
 const NESTED: &str = "one sweep ran inside another";
 
-pub fn run() {
+/// A quick run has only sntrup761, on the fastest back end.
+pub fn run(is_quick: bool) {
     let (bench, mut failures) = (&mut Bench::new(), Vec::new());
-    for backend in Backend::available() {
-        each_set!(check(bench, backend, &mut failures));
+    for backend in Backend::available().take(if is_quick { 1 } else { usize::MAX }) {
+        if is_quick {
+            check::<Sntrup761>(bench, backend, &mut failures);
+        } else {
+            each_set!(check(bench, backend, &mut failures));
+        }
         check_baselines(bench, backend, &mut failures);
         println!("ran {backend}");
     }
