@@ -57,6 +57,8 @@ macro_rules! parameter_set {
             /// # Panics
             ///
             /// If the machine miscalculates.
+            // Or every build would compile key generation for all six sets.
+            #[inline]
             fn from_seed(seed: &Seed<Self>) -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {
                 pair_from_seed(&seed.0)
             }
