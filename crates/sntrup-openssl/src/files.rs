@@ -44,7 +44,7 @@ pub fn check_extent(der: &[u8]) -> Result<(), Error> {
 
 /// The key in a file, which is in the group of `blank`.
 pub fn read(blank: &Key, half: Half, der: &[u8]) -> Result<Key, Error> {
-    let format = &blank.group.set.files;
+    let format = blank.group.set.files;
     if half == Half::Public {
         return blank.import(Some(format.read_public(der)?), None);
     }

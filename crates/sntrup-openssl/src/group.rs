@@ -95,7 +95,7 @@ pub struct Set {
     pub category: u8,
     /// Makes the set's KEM, with a pool of its own.
     pub open: fn(PoolOptions) -> Arc<dyn Kem>,
-    pub files: Format,
+    pub files: &'static Format,
     public_key_len: usize,
     private_key_len: usize,
     ciphertext_len: usize,
@@ -107,7 +107,7 @@ impl Set {
             degree,
             category,
             open: |options| Arc::new(Pool::<P>::with_options(options)),
-            files: Format::of::<P>(),
+            files: const { &Format::of::<P>() },
             public_key_len: P::ENCAPSULATION_KEY_LEN,
             private_key_len: P::DECAPSULATION_KEY_LEN,
             ciphertext_len: P::CIPHERTEXT_LEN,

@@ -114,7 +114,7 @@ extern "C" fn decode(
              blank,
              half,
          }| {
-            let is_ours = |head: &_| files::is_ours(head, &blank.group.set.files, *half);
+            let is_ours = |head: &_| files::is_ours(head, blank.group.set.files, *half);
             let Some(der) = read_if(streams, input, is_ours)? else {
                 return Ok(true);
             };
@@ -158,7 +158,7 @@ extern "C" fn screen(
         let is_ours = |head: &_| {
             let is_in = |group: &Group| {
                 [Half::Private, Half::Public]
-                    .map(|half| files::is_ours(head, &group.set.files, half))
+                    .map(|half| files::is_ours(head, group.set.files, half))
                     != [false; 2]
             };
             GROUPS[FIRST_PURE..].iter().any(is_in)
