@@ -160,6 +160,8 @@ impl Module {
                 probe.call(|| init(null_mut(), core.as_ptr(), &mut table, &mut provider)),
                 1
             );
+            // Starting touches no secret, so its frames need no sweep below them.
+            probe.has_outrun_a_sweep = false;
             let [keys, kems, encoders, decoders] = [OP_KEYMGMT, OP_KEM, OP_ENCODER, OP_DECODER].map(|operation| {
                 call!(probe, table[PROVIDER_QUERY_OPERATION](provider, operation, no_cache) -> *const Algorithm)
             });
