@@ -88,7 +88,7 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
     });
     let mut out = [[zero; K]; I];
     for (out, sums) in out.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-        *out = s.reduce_sums(*sums, field.m);
+        *out = s.restore_rows(s.reduce_sums(*sums, field.m));
     }
     let limit = |q: f64| q / 2. + (16 * J) as f64 * (SETTLED * q) * (SETTLED * q) / 65536.;
     s.bound(out.as_flattened(), field.m, limit);

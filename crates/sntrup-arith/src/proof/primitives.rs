@@ -88,7 +88,7 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
         s.read(&memory),
         s.read_each([&apart[0], &apart[2]]),
         s.split_sums(s.add_sums(sums, more))[1],
-        s.split_sums(by_row)[1],
+        s.restore_rows(s.split_sums(by_row)[1]),
         s.split_sums(s.zero_sums())[1],
     ];
     let mut results = Vec::from(vectors.map(|vector| stored_rows(s, vector)));
@@ -220,8 +220,10 @@ fn check_words<S: Words<N>, const N: usize>(s: S, a: [u32; 16], b: [u32; 16]) {
     };
     let (x, y, counts) = (s.load32(&a), s.load32(&b), s.load32(&b.map(|b| b % 32)));
     is(s.add32(x, y), &|i| a[i].wrapping_add(b[i]));
-    is(s.min32(x, y), &|i| a[i].min(b[i]));
-    is(s.max32(x, y), &|i| a[i].max(b[i]));
+    let (mut smaller, mut larger) = (x, y);
+    s.order32(&mut smaller, &mut larger);
+    is(smaller, &|i| a[i].min(b[i]));
+    is(larger, &|i| a[i].max(b[i]));
     is(s.and32(x, y), &|i| a[i] & b[i]);
     is(s.or32(x, y), &|i| a[i] | b[i]);
     is(s.xor32(x, y), &|i| a[i] ^ b[i]);

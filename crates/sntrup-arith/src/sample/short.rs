@@ -166,8 +166,8 @@ fn order_mirrored<S: Words<N>, const N: usize, const HALF: u32>(
 ) -> [S::Words; 2] {
     step!(s, {
         let mirror = const { &partners(2 * HALF - 1) };
-        let (a, b) = (s.load32(top), s.permute32(s.load32(bottom), mirror));
-        let (min, max) = (s.min32(a, b), s.max32(a, b));
+        let (mut min, mut max) = (s.load32(top), s.permute32(s.load32(bottom), mirror));
+        s.order32(&mut min, &mut max);
         [
             s.blend32::<HALF>(max, min),
             s.permute32(s.blend32::<HALF>(min, max), mirror),
@@ -186,9 +186,11 @@ fn order_halves<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], distance:
     }));
 }
 
+/// Orders the vectors at `i < j`.
 #[inline(always)]
 fn order<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], i: usize, j: usize) {
-    (v[i], v[j]) = (s.min32(v[i], v[j]), s.max32(v[i], v[j]));
+    let (below, rest) = v.split_at_mut(j);
+    s.order32(&mut below[i], &mut rest[0]);
 }
 
 /// In each vector, orders the lanes whose indices differ in `BIT`, if that is below `HALF`.
@@ -207,8 +209,9 @@ fn order_lanes<S: Words<N>, const N: usize, const HALF: u32, const BIT: u32>(
 #[inline(always)]
 fn order_partners<S: Words<N>, const N: usize, const BIT: u32>(s: S, a: S::Words) -> S::Words {
     step!(s, {
-        let b = s.permute32(a, const { &partners(BIT) });
-        s.blend32::<BIT>(s.max32(a, b), s.min32(a, b))
+        let (mut min, mut max) = (a, s.permute32(a, const { &partners(BIT) }));
+        s.order32(&mut min, &mut max);
+        s.blend32::<BIT>(max, min)
     })
 }
 

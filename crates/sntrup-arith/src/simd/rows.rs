@@ -30,7 +30,8 @@ pub(crate) trait RowWise: Lanes {
     /// [`Lanes::splat_pair`], with a pair for each row.
     fn splat_pairs(self, pairs: PerRow<&[i16; 2]>) -> Self::Vector;
     /// Weighs the pairs in each row by lanes `2·PAIR` and `2·PAIR + 1` of its own `weights`, and adds
-    /// them to the sums, if there are any yet.
+    /// them to the sums, if there are any yet. What is made of these sums needs
+    /// [`restore_rows`](Self::restore_rows).
     fn weigh_rows<const PAIR: usize>(
         self,
         sums: Option<Self::Sums>,
@@ -38,8 +39,14 @@ pub(crate) trait RowWise: Lanes {
         weights: PerRow<&Row<Self::Lane>>,
     ) -> Self::Sums;
     /// In each row, pairs lanes `start + i` and `start + i + 1` of its window, for a constant
-    /// `start < 16`.
+    /// `start < 16`. Only [`weigh_rows`](Self::weigh_rows) may take these pairs.
     fn window_pairs(self, windows: PerRow<&[Row<Self::Lane>; 2]>, start: usize) -> Self::Pairs;
+
+    /// Puts the lanes back in order, if [`weigh_rows`](Self::weigh_rows) has mixed the rows.
+    #[inline(always)]
+    fn restore_rows(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
 
     /// `value(i)` for each row `i`.
     #[inline(always)]

@@ -182,8 +182,6 @@ impl<S: Words<8>> Words<16> for Twice<S> {
 
     by_halves! {
         add32(a: Words, b: Words) -> Words;
-        min32(a: Words, b: Words) -> Words;
-        max32(a: Words, b: Words) -> Words;
         and32(a: Words, b: Words) -> Words;
         or32(a: Words, b: Words) -> Words;
         xor32(a: Words, b: Words) -> Words;
@@ -200,6 +198,12 @@ impl<S: Words<8>> Words<16> for Twice<S> {
     fn store32(self, words: &mut [u32; 16], a: Self::Words) {
         for (words, half) in words.as_chunks_mut().0.iter_mut().zip(a) {
             self.0.store32(words, half);
+        }
+    }
+
+    fn order32(self, a: &mut Self::Words, b: &mut Self::Words) {
+        for (a, b) in a.iter_mut().zip(b) {
+            self.0.order32(a, b);
         }
     }
 

@@ -11,8 +11,8 @@ pub(crate) trait Words<const N: usize>: Token {
     fn load32(self, words: &[u32; N]) -> Self::Words;
     fn store32(self, words: &mut [u32; N], a: Self::Words);
     fn add32(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn min32(self, a: Self::Words, b: Self::Words) -> Self::Words;
-    fn max32(self, a: Self::Words, b: Self::Words) -> Self::Words;
+    /// Leaves the smaller of each two words in `a`, and the larger in `b`.
+    fn order32(self, a: &mut Self::Words, b: &mut Self::Words);
     fn and32(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn or32(self, a: Self::Words, b: Self::Words) -> Self::Words;
     fn xor32(self, a: Self::Words, b: Self::Words) -> Self::Words;

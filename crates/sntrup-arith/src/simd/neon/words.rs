@@ -11,8 +11,6 @@ impl Words<8> for Neon {
 
     binary! { Vector32:
         add32 = vaddq_u32;
-        min32 = vminq_u32;
-        max32 = vmaxq_u32;
         and32 = vandq_u32;
         or32 = vorrq_u32;
         xor32 = veorq_u32;
@@ -36,6 +34,14 @@ impl Words<8> for Neon {
     #[inline(always)]
     fn shift_right32(self, a: Vector32, counts: Vector32) -> Vector32 {
         halves!(|H| vshlq_u32(a[H], vnegq_s32(vreinterpretq_s32_u32(counts[H]))))
+    }
+
+    #[inline(always)]
+    fn order32(self, a: &mut Vector32, b: &mut Vector32) {
+        (*a, *b) = (
+            halves!(|H| vminq_u32(a[H], b[H])),
+            halves!(|H| vmaxq_u32(a[H], b[H])),
+        );
     }
 
     #[inline(always)]

@@ -1,15 +1,6 @@
 use super::{Portable, opaque};
 use crate::simd::{Longs, Words};
 
-/// `a ^ b` in the words where `a > b`, and zero elsewhere.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-fn disorder(a: [u32; 8], b: [u32; 8]) -> [u32; 8] {
-    // The borrow out of the top bit of b − a, found without a comparison.
-    let borrow = lanewise!(|i| (!b[i] & a[i]) | (!(a[i] ^ b[i]) & b[i].wrapping_sub(a[i])));
-    Portable.and32(Portable.spread_sign32(borrow), Portable.xor32(a, b))
-}
-
 impl Words<8> for Portable {
     type Words = [u32; 8];
 
@@ -32,14 +23,13 @@ impl Words<8> for Portable {
         *words = a;
     }
 
-    #[inline(always)]
-    fn min32(self, a: [u32; 8], b: [u32; 8]) -> [u32; 8] {
-        self.xor32(a, disorder(a, b))
-    }
-
-    #[inline(always)]
-    fn max32(self, a: [u32; 8], b: [u32; 8]) -> [u32; 8] {
-        self.xor32(b, disorder(a, b))
+    /// A copy for each comparison in the sorting networks would be a quarter of this crate's code.
+    #[inline(never)]
+    fn order32(self, a: &mut [u32; 8], b: &mut [u32; 8]) {
+        // The borrow out of the top bit of b − a, found without a comparison.
+        let borrow = lanewise!(|i| (!b[i] & a[i]) | (!(a[i] ^ b[i]) & b[i].wrapping_sub(a[i])));
+        let change = self.and32(self.spread_sign32(borrow), self.xor32(*a, *b));
+        (*a, *b) = (self.xor32(*a, change), self.xor32(*b, change));
     }
 
     #[inline(always)]

@@ -36,7 +36,14 @@ mod logic {
     const C: i32 = 0b1010_1010;
 
     pub(super) const CHOOSE: i32 = (A & B) | (!A & C);
+    pub(super) const PARITY: i32 = A ^ B ^ C;
     pub(super) const MAJORITY: i32 = (A & B) | (A & C) | (B & C);
+}
+
+/// The indices of the two bytes of a lane, for `vpermb`. On Intel's CPUs that is one step, and
+/// `vpermw` is two.
+const fn bytes_of(lane: usize) -> i16 {
+    (0x0202 * lane + 0x0100) as i16
 }
 
 /// The 32 bits of a pair of lanes, in one load.

@@ -1,22 +1,27 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
-use crate::simd::x86::word;
+use crate::simd::x86::{bytes_of, word};
 use crate::simd::{Lanes, OneRow, Row, Words};
 
 /// The odd lanes of each half, as a blend immediate.
 const ODD: i32 = 0b1010_1010;
 
-const LANES: Row = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+/// The indices that move lane `i + by` to `i`, modulo 16.
+const fn rotation(by: usize) -> Row {
+    let mut indices = [0; 16];
+    each!(i in 0, 16 => indices[i] = bytes_of((i + by) % 16));
+    indices
+}
 
 impl<const EVEX: bool> Avx2<EVEX> {
-    /// Lane `i` is `a[indices[i] mod 16]` where `keep` has bit `i`, and zero elsewhere.
+    /// Picks bytes from `a` where `keep` has their bits, and gives zero elsewhere.
     #[inline(always)]
-    fn permute(self, a: __m256i, keep: u16, indices: __m256i) -> __m256i {
+    fn permute(self, a: __m256i, keep: u32, indices: &Row) -> __m256i {
         assert!(EVEX);
-        // SAFETY: with `EVEX`, `self` proves AVX-512BW and VL. Given the indices, the compiler
+        // SAFETY: with `EVEX`, `self` proves AVX-512VBMI and VL. Given the indices, the compiler
         // prefers two shuffles.
-        unsafe { _mm256_maskz_permutexvar_epi16(keep, opaque(indices), a) }
+        unsafe { _mm256_maskz_permutexvar_epi8(keep, opaque(self.get(indices)), a) }
     }
 }
 
@@ -140,7 +145,7 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
     #[inline(always)]
     fn broadcast_second(self, a: __m256i) -> __m256i {
         if EVEX {
-            return self.permute(a, u16::MAX, self.splat(1));
+            return self.permute(a, u32::MAX, &[bytes_of(1); 16]);
         }
         self.broadcast_first(intrinsics!(_mm256_srli_epi32::<16>(a)))
     }
@@ -148,7 +153,7 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
     #[inline(always)]
     fn shift_up(self, a: __m256i) -> __m256i {
         if EVEX {
-            return self.permute(a, u16::MAX << 1, self.sub(self.get(&LANES), self.splat(1)));
+            return self.permute(a, u32::MAX << 2, const { &rotation(15) });
         }
         intrinsics!(_mm256_alignr_epi8::<14>(
             a,
@@ -159,7 +164,7 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
     #[inline(always)]
     fn shift_down(self, a: __m256i) -> __m256i {
         if EVEX {
-            return self.permute(a, u16::MAX >> 1, self.add(self.get(&LANES), self.splat(1)));
+            return self.permute(a, u32::MAX >> 2, const { &rotation(1) });
         }
         intrinsics!(_mm256_alignr_epi8::<2>(
             _mm256_permute2x128_si256::<0x81>(a, a),

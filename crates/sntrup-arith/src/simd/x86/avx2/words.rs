@@ -19,8 +19,6 @@ impl<const EVEX: bool> Words<8> for Avx2<EVEX> {
 
     binary! { __m256i:
         add32 = _mm256_add_epi32;
-        min32 = _mm256_min_epu32;
-        max32 = _mm256_max_epu32;
         and32 = _mm256_and_si256;
         or32 = _mm256_or_si256;
         xor32 = _mm256_xor_si256;
@@ -36,6 +34,11 @@ impl<const EVEX: bool> Words<8> for Avx2<EVEX> {
     #[inline(always)]
     fn store32(self, words: &mut [u32; 8], a: __m256i) {
         self.put(words, a);
+    }
+
+    #[inline(always)]
+    fn order32(self, a: &mut __m256i, b: &mut __m256i) {
+        (*a, *b) = intrinsics!((_mm256_min_epu32(*a, *b), _mm256_max_epu32(*a, *b)));
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Single instructions, where the compiler would turn the intrinsic into something slower.
 
 use core::arch::asm;
-use core::arch::x86_64::__m512i;
+use core::arch::x86_64::{__m512i, _mm512_set4_epi32};
 
 use crate::simd::Row;
 
@@ -88,4 +88,41 @@ pub(super) fn broadcast(pair: &[i16; 2]) -> __m512i {
         );
     }
     vector
+}
+
+/// Repeats a pair in the last row. Given the intrinsic, the compiler loads it and then permutes.
+#[inline]
+#[target_feature(enable = "avx512f")]
+pub(super) fn splat_last(mut a: __m512i, pair: &[i16; 2]) -> __m512i {
+    // SAFETY: the function has the feature, and the instruction reads the four bytes of the pair.
+    unsafe {
+        asm!(
+            "vpbroadcastd {}{{{}}}, dword ptr [{}]",
+            inout(zmm_reg) a,
+            in(kreg) 0xff00_u16,
+            in(reg) pair,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    a
+}
+
+/// Exchanges the lanes of each pair of `b`, and puts the bytes that `mask` names into `a`. Given the
+/// intrinsic, the compiler makes it two steps or three.
+#[inline]
+#[target_feature(enable = "avx512bw")]
+pub(super) fn insert_swapped(mut a: __m512i, mask: u64, b: __m512i) -> __m512i {
+    let order = _mm512_set4_epi32(0x0d0c_0f0e, 0x0908_0b0a, 0x0504_0706, 0x0100_0302);
+    // SAFETY: the function has the feature, and the instruction changes only `a`.
+    unsafe {
+        asm!(
+            "vpshufb {}{{{}}}, {}, {}",
+            inout(zmm_reg) a,
+            in(kreg) mask,
+            in(zmm_reg) b,
+            in(zmm_reg) order,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    a
 }

@@ -1,40 +1,21 @@
 use core::arch::x86_64::*;
 
 use super::Avx512;
-use super::exact::{accumulate, broadcast, mul_high, opaque};
+use super::exact::{accumulate, broadcast, insert_swapped, mul_high, opaque};
 use crate::simd::x86::logic::CHOOSE;
 use crate::simd::x86::word;
 use crate::simd::{Lanes, Row};
 
-/// The indices that make lanes `2i` and `2i + 1` from lanes `first + i` and `second + i`.
-pub(super) const fn interleaving(first: usize, second: usize) -> [Row; 2] {
-    let mut indices = [[0; 16]; 2];
-    each!(i in 0, 32 => indices[i / 16][i % 16] = ([first, second][i % 2] + i / 2) as i16);
-    indices
-}
-
-/// The indices of every other lane, from `first` on.
-const fn alternate(first: usize) -> [Row; 2] {
-    let mut indices = [[0; 16]; 2];
-    each!(i in 0, 32 => indices[i / 16][i % 16] = (first + 2 * i) as i16);
-    indices
-}
-
-impl Avx512 {
-    /// Picks lanes from `a`, which has indices 0 to 31, and from `b`, which has 32 to 63.
-    #[inline(always)]
-    fn pick(self, a: __m512i, b: __m512i, indices: &[Row; 2]) -> __m512i {
-        intrinsics!(_mm512_permutex2var_epi16(a, self.get(indices), b))
-    }
-}
+/// The bytes of the odd lanes.
+const ODD: u64 = 0xcccc_cccc_cccc_cccc;
 
 impl Lanes for Avx512 {
     type Lane = i16;
     type Vector = __m512i;
-    /// A register for each row.
+    /// The pairs of the even lanes, and of the odd lanes.
     type Pairs = [__m512i; 2];
     type Weights = __m512i;
-    /// A register for each row.
+    /// Those of the even lanes, and of the odd lanes.
     type Sums = [__m512i; 2];
 
     binary! { __m512i:
@@ -91,10 +72,7 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn pair_up(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
-        [
-            self.pick(a, b, const { &interleaving(0, 32) }),
-            self.pick(a, b, const { &interleaving(16, 48) }),
-        ]
+        intrinsics!([insert_swapped(a, ODD, b), insert_swapped(b, !ODD, a)])
     }
 
     #[inline(always)]
@@ -131,11 +109,8 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn split_sums(self, [first, last]: [__m512i; 2]) -> [__m512i; 2] {
-        [
-            self.pick(first, last, const { &alternate(0) }),
-            self.pick(first, last, const { &alternate(1) }),
-        ]
+    fn split_sums(self, [even, odd]: [__m512i; 2]) -> [__m512i; 2] {
+        self.pair_up(even, odd)
     }
 
     #[inline(always)]

@@ -1,17 +1,33 @@
 use core::arch::x86_64::*;
 
-use super::exact::accumulate_by;
-use super::lanes::interleaving;
+use super::exact::{accumulate_by, opaque, splat_last};
 use super::{Avx2, Avx512};
-use crate::simd::x86::word;
+use crate::simd::x86::bytes_of;
 use crate::simd::{Lanes, OneRow, PerRow, Row, RowWise};
 
 /// For each start, the indices that pair the neighbours in a window.
 const NEIGHBOURS: [[Row; 2]; 16] = {
     let mut table = [[[0; 16]; 2]; 16];
-    each!(start in 0, 16 => table[start] = interleaving(start, start + 1));
+    each!(start in 0, 16 => each!(i in 0, 32 => {
+        table[start][i / 16][i % 16] = bytes_of(start + i / 2 + i % 2);
+    }));
     table
 };
+
+/// The indices of the even lanes, and then of the odd lanes.
+const UNZIP: [Row; 2] = {
+    let mut indices = [[0; 16]; 2];
+    each!(i in 0, 32 => indices[i % 2][i / 2] = bytes_of(i));
+    indices
+};
+
+impl Avx512 {
+    /// Picks bytes from `a`. Given the indices, the compiler prefers to pick lanes.
+    #[inline(always)]
+    fn permute(self, a: __m512i, indices: &[Row; 2]) -> __m512i {
+        intrinsics!(_mm512_permutexvar_epi8(opaque(self.get(indices)), a))
+    }
+}
 
 impl RowWise for Avx512 {
     const ROWS: usize = 2;
@@ -53,13 +69,11 @@ impl RowWise for Avx512 {
 
     #[inline(always)]
     fn splat_pairs(self, [first, last]: PerRow<&[i16; 2]>) -> __m512i {
-        intrinsics!(_mm512_mask_set1_epi32(
-            self.splat_pair(first),
-            0xff00,
-            word(last)
-        ))
+        intrinsics!(splat_last(self.splat_pair(first), last))
     }
 
+    /// Each row has a register of sums, so that its weights can come straight from memory. The first
+    /// row thus takes the place of the even lanes, and the last row that of the odd lanes.
     #[inline(always)]
     fn weigh_rows<const PAIR: usize>(
         self,
@@ -82,10 +96,14 @@ impl RowWise for Avx512 {
     /// A window is one register, so a permutation replaces loads that would straddle cache lines.
     #[inline(always)]
     fn window_pairs(self, [first, last]: PerRow<&[Row; 2]>, start: usize) -> [__m512i; 2] {
-        let indices = self.get(&NEIGHBOURS[start]);
-        intrinsics!([
-            _mm512_permutexvar_epi16(indices, self.get(first)),
-            _mm512_permutexvar_epi16(indices, self.get(last)),
-        ])
+        [
+            self.permute(self.get(first), &NEIGHBOURS[start]),
+            self.permute(self.get(last), &NEIGHBOURS[start]),
+        ]
+    }
+
+    #[inline(always)]
+    fn restore_rows(self, a: __m512i) -> __m512i {
+        self.permute(a, &UNZIP)
     }
 }

@@ -2,7 +2,7 @@ use core::arch::x86_64::*;
 
 use super::Avx512;
 use super::exact::opaque;
-use crate::simd::x86::logic::{CHOOSE, MAJORITY};
+use crate::simd::x86::logic::{CHOOSE, MAJORITY, PARITY};
 use crate::simd::{Longs, Words};
 
 impl Words<16> for Avx512 {
@@ -10,8 +10,6 @@ impl Words<16> for Avx512 {
 
     binary! { __m512i:
         add32 = _mm512_add_epi32;
-        min32 = _mm512_min_epu32;
-        max32 = _mm512_max_epu32;
         and32 = _mm512_and_si512;
         or32 = _mm512_or_si512;
         xor32 = _mm512_xor_si512;
@@ -27,6 +25,14 @@ impl Words<16> for Avx512 {
     #[inline(always)]
     fn store32(self, words: &mut [u32; 16], a: __m512i) {
         self.put(words, a);
+    }
+
+    /// Intel's CPUs have one port for a minimum or a maximum, and two for logic.
+    #[inline(always)]
+    fn order32(self, a: &mut __m512i, b: &mut __m512i) {
+        let smaller = intrinsics!(_mm512_min_epu32(*a, *b));
+        *b = intrinsics!(_mm512_ternarylogic_epi32::<PARITY>(*b, *a, smaller));
+        *a = smaller;
     }
 
     #[inline(always)]
