@@ -1,8 +1,10 @@
 //! Three ways to take hashes through their next blocks.
 
+use core::hint::black_box;
+
 use super::constants::ROUND_CONSTANTS;
 use super::pending::Pending;
-use super::rounds::{round, short_round, start, word};
+use super::rounds::{next_word, round, short_round, start, word};
 use crate::simd::{Aligned, Longs, Row, pass, step};
 
 /// The scratch rows of [`schedules_ahead`]: one for each round, and one more, since a load that
@@ -67,23 +69,31 @@ pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
                     spare,
                 );
             }
+            let mut words = [s.load64(&[0; 4]); 16];
+            unroll!(I in 0, 16 => {
+                words[I] = s.load64(&schedule[I]);
+                s.store64(&mut inputs[I], s.add64(words[I], s.load64(&[ROUND_CONSTANTS[I]; 4])));
+            });
             let mut working = load(r, states);
-            let sweeps = inputs
-                .as_chunks_mut::<16>()
-                .0
-                .iter_mut()
-                .zip(ROUND_CONSTANTS.as_chunks::<16>().0);
-            for (sweep, (inputs, constants)) in sweeps.enumerate() {
+            for sweep in 0..4 {
+                // Hidden, so that each takes one register and not a base and an index.
+                let inputs: &mut [_; 32] =
+                    black_box(&mut inputs[16 * sweep..].as_chunks_mut().0[0]);
+                let constants: &[_; 16] = black_box(&ROUND_CONSTANTS.as_chunks().0[sweep + 1]);
                 unroll!(I in 0, 16 => step!(s, {
-                    let input = s.add64(word(s, schedule, sweep, I), s.load64(&[constants[I]; 4]));
-                    s.store64(&mut inputs[I], input);
+                    let earlier = |offset: usize| words[(I + offset) & 15];
+                    words[I] = next_word(s, [earlier(0), earlier(1), earlier(9), earlier(14)]);
+                    let input = s.add64(words[I], s.load64(&[constants[I]; 4]));
+                    s.store64(&mut inputs[16 + I], input);
                     short_round(r, &mut working, r.load64(&inputs[I].as_chunks().0[0]));
                 }));
             }
-            add(r, states, &mut working);
 
-            for lane in (1..lanes >> shift).map(|block| block << shift) {
-                for inputs in inputs.as_flattened()[lane..][..4 * 80].as_chunks::<32>().0 {
+            for block in 0..lanes >> shift {
+                let done = if block == 0 { 64 } else { 0 };
+                let inputs = &inputs.as_flattened()[block << shift..][4 * done..4 * 80];
+                for inputs in inputs.as_chunks::<32>().0 {
+                    let inputs = black_box(inputs);
                     unroll!(I in 0, 8 => step!(s, {
                         short_round(r, &mut working, r.load64(&inputs[4 * I..].as_chunks().0[0]));
                     }));

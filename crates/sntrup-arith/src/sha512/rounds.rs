@@ -30,15 +30,25 @@ pub(super) fn word<S: Longs<N>, const N: usize>(
 ) -> S::Longs {
     let mut word = s.load64(&w[i]);
     if sweep > 0 {
-        let early = small_sigma(s, s.load64(&w[(i + 1) & 15]), [1, 8, 7]);
-        let late = small_sigma(s, s.load64(&w[(i + 14) & 15]), [19, 61, 6]);
-        word = s.add64(
-            s.add64(word, early),
-            s.add64(s.load64(&w[(i + 9) & 15]), late),
+        word = next_word(
+            s,
+            [
+                word,
+                s.load64(&w[(i + 1) & 15]),
+                s.load64(&w[(i + 9) & 15]),
+                s.load64(&w[(i + 14) & 15]),
+            ],
         );
         s.store64(&mut w[i], word);
     }
     word
+}
+
+/// Word `t + 16` of a schedule, from the words `t`, `t + 1`, `t + 9` and `t + 14`.
+#[inline(always)]
+pub(super) fn next_word<S: Longs<N>, const N: usize>(s: S, w: [S::Longs; 4]) -> S::Longs {
+    let early = s.add64(w[0], small_sigma(s, w[1], [1, 8, 7]));
+    s.add64(early, s.add64(w[2], small_sigma(s, w[3], [19, 61, 6])))
 }
 
 /// One round, whose `input` is a word of the schedule plus the round's constant.

@@ -56,12 +56,12 @@ impl Longs<1> for Scalar {
         a.rotate_right(count)
     }
 
-    /// This also keeps the compiler from moving the words into vectors.
+    /// This also keeps the words out of vectors, and the rounds in order, which saves spills.
     #[inline(always)]
     fn finish64(self, mut a: u64) -> u64 {
         // SAFETY: the template is a comment, so nothing runs.
         unsafe {
-            core::arch::asm!("/* {} */", inout(reg) a, options(pure, nomem, nostack, preserves_flags));
+            core::arch::asm!("/* {} */", inout(reg) a, options(nomem, nostack, preserves_flags));
         }
         a
     }
