@@ -19,6 +19,9 @@ macro_rules! unroll {
     ($i:ident in 0, 2 => $body:expr) => {
         unroll!(@ $i, 2, $body, 0 1)
     };
+    ($i:ident in 0, 3 => $body:expr) => {
+        unroll!(@ $i, 3, $body, 0 1 2)
+    };
     ($i:ident in 0, 4 => $body:expr) => {
         unroll!(@ $i, 4, $body, 0 1 2 3)
     };

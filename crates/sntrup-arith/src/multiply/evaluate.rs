@@ -3,8 +3,10 @@
 //! The input has an even number of rows, and no more pieces than the table. The length of the
 //! output says how many cosets to evaluate. Input and output are settled: at most `5q/8` in size.
 
-use super::field::{Field, Symmetric, read_cosets, read_or_zero, with_pairs};
-use super::plan::{Evaluation, Plan, Weights};
+use super::field::{
+    Field, Symmetric, read_cosets, read_or_zero, swap_pairs, with_pairs, write_cosets,
+};
+use super::plan::{Evaluation, Plan, Weights, cosets};
 use crate::loops::{groups, groups_mut};
 use crate::simd::backend::entry;
 use crate::simd::{Row, RowWise, pass};
@@ -38,11 +40,9 @@ pub(crate) fn spectrum<S: RowWise>(
     let (table, first_coset) = sum(s, plan, input, 6, out);
     pass!(s, {
         let field = Field::new(s, plan);
-        let twists = groups(&table.twist[first_coset..], S::ROWS);
-        for (cosets, twists) in groups_mut(out, 6 * S::ROWS).zip(twists) {
-            let values =
-                field.settle(field.fourier(field.twist(read_cosets(s, cosets, 6), twists)));
-            unroll!(J in 0, 6 => s.write_apart(&mut cosets[J..], 6, s.swap_pairs(values[J])));
+        for (rows, coset) in groups_mut(out, 6 * S::ROWS).zip(cosets::<S>(first_coset)) {
+            let sums = field.twist(read_cosets(s, rows, 6), &table.twist, coset);
+            write_cosets(s, rows, swap_pairs(s, field.settle(field.fourier(sums))));
         }
     });
 }
@@ -55,19 +55,14 @@ pub(crate) fn window<S: RowWise>(
     out: &mut [Row<S::Lane>],
 ) {
     let (table, first_coset) = sum(s, plan, input, 12, out);
-    let (twists, points) = (&table.twist[first_coset..], &plan.points[first_coset..]);
     pass!(s, {
         let field = Field::new(s, plan);
-        let constants = groups(twists, S::ROWS).zip(groups(points, S::ROWS));
-        for (cosets, (twists, points)) in groups_mut(out, 12 * S::ROWS).zip(constants) {
-            let values =
-                field.settle(field.fourier(field.twist(read_cosets(s, cosets, 12), twists)));
-            let wrapped = field.twist(values, points);
+        for (rows, coset) in groups_mut(out, 12 * S::ROWS).zip(cosets::<S>(first_coset)) {
+            let sums = field.twist(read_cosets(s, rows, 12), &table.twist, coset);
+            let values = field.settle(field.fourier(sums));
+            let wrapped = field.twist(values, &plan.points, coset);
             field.is_settled(&wrapped);
-            unroll!(J in 0, 6 => {
-                s.write_apart(&mut cosets[2 * J..], 12, wrapped[J]);
-                s.write_apart(&mut cosets[2 * J + 1..], 12, values[J]);
-            });
+            unroll!(J in 0, 6 => s.write_woven(&mut rows[2 * J..], 12, [wrapped[J], values[J]]));
         }
     });
 }
@@ -89,6 +84,7 @@ pub(crate) fn window_to_spectrum<S: RowWise>(
 
 /// Writes the six untwisted sums of each coset to the first six of its `stride` rows. Returns the
 /// table and the first coset.
+#[inline(always)]
 fn sum<'a, S: RowWise>(
     s: S,
     plan: &'a Plan,

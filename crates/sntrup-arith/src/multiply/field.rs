@@ -1,7 +1,6 @@
 //! The steps that evaluation and interpolation share.
 
-use super::plan::{Plan, Weights};
-use crate::ring::modulus::Twiddle;
+use super::plan::{PerCoset, Plan, Weights};
 use crate::simd::{Factor, Lanes, Modulo, Row, RowWise};
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
@@ -77,30 +76,27 @@ impl<S: Lanes> Field<S> {
     }
 
     /// The two dense sums of one row of a table, added and subtracted.
+    ///
+    /// Each is `Σ termᵢ·weightᵢ`, and grows by `Σ |termᵢ|·q / 2¹⁷` from `q/2`.
     #[inline(always)]
     pub(super) fn dense_sums<const PAIRS: usize>(
         self,
         terms: &Symmetric<S, PAIRS>,
-        weights: &[Weights; 2],
+        [of_sums, of_differences]: &[Weights; 2],
     ) -> [S::Vector; 2] {
-        let even = self.dense_sum(&terms.sums, &weights[0]);
-        let odd = self.dense_sum(&terms.differences, &weights[1]);
-        [self.s.add(even, odd), self.s.sub(even, odd)]
-    }
-
-    /// `Σ termᵢ·weightᵢ` for pairs of terms. Grows by `Σ |termᵢ|·q / 2¹⁷` from `q/2`.
-    #[inline(always)]
-    fn dense_sum<const PAIRS: usize>(
-        self,
-        terms: &[S::Pairs; PAIRS],
-        weights: &Weights,
-    ) -> S::Vector {
         let s = self.s;
-        let mut sums = s.weigh(terms[0], s.constant_weights(&weights[0]));
+        let mut even = s.weigh(terms.sums[0], s.constant_weights(&of_sums[0]));
+        let mut odd = s.weigh(terms.differences[0], s.constant_weights(&of_differences[0]));
         for i in 1..PAIRS {
-            sums = s.weigh_onto(sums, terms[i], s.constant_weights(&weights[i]));
+            even = s.weigh_onto(even, terms.sums[i], s.constant_weights(&of_sums[i]));
+            odd = s.weigh_onto(
+                odd,
+                terms.differences[i],
+                s.constant_weights(&of_differences[i]),
+            );
         }
-        s.reduce_sums(sums, self.m)
+        let (even, odd) = (s.reduce_sums(even, self.m), s.reduce_sums(odd, self.m));
+        [s.add(even, odd), s.sub(even, odd)]
     }
 
     /// `yⱼ = Σ aᵣ·ωʲʳ`, from at most 2¹⁵/6 in size.
@@ -127,8 +123,8 @@ impl<S: Lanes> Field<S> {
     }
 }
 
-/// The six rows of each coset in `cosets` as six vectors. Each coset starts `stride` rows after the
-/// last, and has one row of every vector.
+/// The six rows of each coset in `cosets` as six woven vectors. Each coset starts `stride` rows
+/// after the last, and has one row of every vector.
 #[inline(always)]
 pub(super) fn read_cosets<S: RowWise>(
     s: S,
@@ -136,8 +132,24 @@ pub(super) fn read_cosets<S: RowWise>(
     stride: usize,
 ) -> [S::Vector; 6] {
     let mut vectors = [s.splat(0); 6];
-    unroll!(J in 0, 6 => vectors[J] = s.read_each(s.per_row(|coset| &cosets[coset * stride + J])));
+    unroll!(J in 0, 3 => {
+        let places = s.per_row(|coset| &cosets[coset * stride + 2 * J..][..2].as_chunks().0[0]);
+        [vectors[2 * J], vectors[2 * J + 1]] = s.read_woven(places);
+    });
     vectors
+}
+
+/// Undoes [`read_cosets`], for cosets that follow each other.
+#[inline(always)]
+pub(super) fn write_cosets<S: RowWise>(s: S, cosets: &mut [Row<S::Lane>], a: [S::Vector; 6]) {
+    unroll!(J in 0, 3 => s.write_woven(&mut cosets[2 * J..], 6, [a[2 * J], a[2 * J + 1]]));
+}
+
+/// Exchanges the pairs in six woven vectors, as a spectrum has them.
+#[inline(always)]
+pub(super) fn swap_pairs<S: RowWise>(s: S, mut a: [S::Vector; 6]) -> [S::Vector; 6] {
+    unroll!(J in 0, 6 => a[J] = s.swap_woven_pairs(a[J]));
+    a
 }
 
 /// The vector that starts at row `first`, or zero if that is past the end.
@@ -150,13 +162,16 @@ pub(super) fn read_or_zero<S: RowWise>(s: S, rows: &[Row<S::Lane>], first: usize
 }
 
 impl<S: RowWise> Field<S> {
-    /// Multiplies each row of six vectors by its coset's constant, to at most `3q/4`.
+    /// Multiplies six woven vectors by the constants of cosets from `first` on, to at most `3q/4`.
     #[inline(always)]
-    pub(super) fn twist(self, mut a: [S::Vector; 6], cosets: &[[Twiddle; 6]]) -> [S::Vector; 6] {
+    pub(super) fn twist(
+        self,
+        mut a: [S::Vector; 6],
+        table: &PerCoset,
+        first: usize,
+    ) -> [S::Vector; 6] {
         let s = self.s;
-        unroll!(J in 0, 6 => {
-            a[J] = s.mul_mod(a[J], s.row_factors(s.per_row(|coset| &cosets[coset][J])), self.m);
-        });
+        unroll!(J in 0, 6 => a[J] = s.mul_mod(a[J], s.row_factors(&table[J], first), self.m));
         s.bound(&a, self.m, |q| 0.75 * q);
         a
     }

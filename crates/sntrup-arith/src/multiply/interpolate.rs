@@ -1,9 +1,8 @@
 //! From values to coefficients.
 
-use super::field::{Field, Symmetric, read_cosets, with_pairs};
-use super::plan::{Interpolation, Plan};
+use super::field::{Field, Symmetric, read_cosets, swap_pairs, with_pairs, write_cosets};
+use super::plan::{Interpolation, Plan, cosets};
 use crate::loops::{groups, groups_mut};
-use crate::ring::modulus::Twiddle;
 use crate::simd::{Row, RowWise, pass};
 
 /// Recovers the first `pieces` pieces of a polynomial, times 2¹⁶, from its settled spectrum.
@@ -21,33 +20,34 @@ pub(crate) fn from_spectrum<S: RowWise>(
     let untwisted = &mut *out;
     pass!(s, {
         let field = Field::new(s, plan);
-        let outputs = groups_mut(untwisted, 6 * S::ROWS).zip(groups(&table.untwist, S::ROWS));
-        for (cosets, (out, twiddles)) in groups(spectrum, 6 * S::ROWS).zip(outputs) {
-            let mut values = read_cosets(s, cosets, 6);
+        let outputs = groups_mut(untwisted, 6 * S::ROWS).zip(cosets::<S>(0));
+        for (rows, (out, coset)) in groups(spectrum, 6 * S::ROWS).zip(outputs) {
+            let values = swap_pairs(s, read_cosets(s, rows, 6));
             field.is_settled(&values);
-            for value in &mut values {
-                *value = s.swap_pairs(*value);
-            }
-            untwist(field, values, twiddles, out);
+            untwist(field, values, (table, coset), out);
         }
     });
     combine_cosets(s, plan, table, out, pieces);
 }
 
-/// The inverse transform of size 6 and the untwisting of products, with one coset in each row.
+/// The inverse transform of size 6 and the untwisting of products, for the cosets from `first` on.
 ///
-/// The values are at most 2¹⁵/6 in size, unless the plan is tight. Stores at most `3q/4`.
+/// The values are woven, and at most 2¹⁵/6 in size unless the plan is tight. Stores at most `3q/4`.
 #[inline(always)]
 pub(super) fn untwist<S: RowWise>(
     field: Field<S>,
     values: [S::Vector; 6],
-    twiddles: &[[Twiddle; 6]],
+    (table, first): (&Interpolation, usize),
     out: &mut [Row<S::Lane>],
 ) {
     let [y0, y1, y2, y3, y4, y5] = field.make_room(values);
     // Negating the indices turns the transform into its inverse.
-    let sums = field.twist(field.fourier([y0, y5, y4, y3, y2, y1]), twiddles);
-    unroll!(R in 0, 6 => field.s.write_apart(&mut out[R..], 6, sums[R]));
+    let sums = field.twist(
+        field.fourier([y0, y5, y4, y3, y2, y1]),
+        &table.untwist,
+        first,
+    );
+    write_cosets(field.s, out, sums);
 }
 
 /// Turns untwisted cosets into pieces, in place. At least the first `pieces` come out right,

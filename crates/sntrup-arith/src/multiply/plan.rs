@@ -1,6 +1,7 @@
 //! The points and weights of the multiplier, derived at compile time.
 
-use crate::ring::modulus::{Modulus, Twiddle};
+use crate::ring::modulus::{Modulus, Twiddle, Twiddles};
+use crate::simd::RowWise;
 
 /// Coefficients in a piece: six rows.
 pub(crate) const PIECE: usize = 96;
@@ -13,12 +14,20 @@ pub(crate) const MAX_COSETS: usize = 2 * MAX_TERMS;
 pub(crate) type Weights = [[i16; 2]; MAX_PAIRS];
 /// The weights of a dense sum of at most four terms, centred, and each one twice.
 pub(super) type PlainWeights = [[i16; 2]; 4];
-/// One constant for each point.
-pub(crate) type PerPoint = [[Twiddle; 6]; MAX_COSETS];
+/// Six constants for each coset.
+pub(super) type PerCoset = [Twiddles<MAX_COSETS>; 6];
+/// One constant for each of the points that determine an element, in the order of a spectrum.
+pub(crate) type PerPoint = Twiddles<{ 6 * MAX_TERMS }>;
 
 /// The cosets needed to determine `coefficients` coefficients. They come in pairs.
 pub(crate) const fn cosets_for(coefficients: usize) -> usize {
     coefficients.div_ceil(PIECE).next_multiple_of(2)
+}
+
+/// The first coset of each vector, from the even `first` on.
+#[inline(always)]
+pub(super) fn cosets<S: RowWise>(first: usize) -> impl Iterator<Item = usize> {
+    (first >> (S::ROWS - 1)..MAX_COSETS >> (S::ROWS - 1)).map(|vector| vector * S::ROWS)
 }
 
 /// The multiplier's constants for one ring.
@@ -30,7 +39,7 @@ pub(crate) struct Plan {
     /// `ω²`.
     pub(super) cube_root: Twiddle,
     /// The points `z`.
-    pub(super) points: PerPoint,
+    pub(super) points: PerCoset,
     /// Evaluates an element.
     pub(crate) element: Evaluation,
     /// Stand in for the weights of `element` if it is small, unless the plan is tight.
@@ -44,13 +53,13 @@ pub(crate) struct Evaluation {
     pub(super) pieces: usize,
     /// For each pair of cosets, the weights that give half the sum and half the difference.
     pub(super) weights: [[Weights; 2]; MAX_TERMS],
-    pub(super) twist: PerPoint,
+    pub(super) twist: PerCoset,
 }
 
 /// Undoes the [`Evaluation`] of `n` pieces on the first `n` cosets, and multiplies by 2¹⁶.
 pub(crate) struct Interpolation {
     /// Also divides by the 6 that the Fourier transforms leave.
-    pub(super) untwist: PerPoint,
+    pub(super) untwist: PerCoset,
     /// For each `i < n/2`, the weights that give half the sum and half the difference of pieces.
     pub(super) weights: [[Weights; 2]; MAX_TERMS],
 }
@@ -78,12 +87,12 @@ impl Points {
     }
 
     /// `scale` times the twists of `n` pieces to the power `sign`.
-    const fn twists(&self, n: usize, sign: i32, scale: i16) -> PerPoint {
+    const fn twists(&self, n: usize, sign: i32, scale: i16) -> PerCoset {
         let m = &self.modulus;
-        let mut table = [[m.twiddle(0); 6]; MAX_COSETS];
+        let mut table = [Twiddles::ZERO; 6];
         each!(k in 0, MAX_COSETS => each!(r in 0, 6 => {
             let twist = self.power(k, 0, sign * (r + 3 * (n - 1)) as i32);
-            table[k][r] = m.twiddle(m.mul(scale, twist));
+            table[r].set(k, m.twiddle(m.mul(scale, twist)));
         }));
         table
     }
@@ -100,11 +109,20 @@ impl Points {
         parts
     }
 
+    /// The points themselves.
+    const fn by_coset(&self) -> PerCoset {
+        let mut table = [Twiddles::ZERO; 6];
+        each!(k in 0, MAX_COSETS => each!(j in 0, 6 => {
+            table[j].set(k, self.modulus.twiddle(self.power(k, j, 1)));
+        }));
+        table
+    }
+
     /// `z^exponent` for each point.
     pub(crate) const fn powers(&self, exponent: i32) -> PerPoint {
-        let mut table = [[self.modulus.twiddle(0); 6]; MAX_COSETS];
-        each!(k in 0, MAX_COSETS => each!(j in 0, 6 => {
-            table[k][j] = self.modulus.twiddle(self.power(k, j, exponent));
+        let mut table = Twiddles::ZERO;
+        each!(k in 0, MAX_TERMS => each!(j in 0, 6 => {
+            table.set(6 * k + j, self.modulus.twiddle(self.power(k, j, exponent)));
         }));
         table
     }
@@ -123,7 +141,7 @@ impl Plan {
             modulus: m,
             tight,
             cube_root: m.twiddle(m.pow(points.generator, q as i32 / 3)),
-            points: points.powers(1),
+            points: points.by_coset(),
             element: Evaluation::new(points, cosets_for(p)),
             plain_weights: plain(&m, points.symmetric_parts(cosets_for(p))),
             product: Interpolation::new(points, cosets_for(2 * p - 1)),

@@ -2,7 +2,7 @@
 
 use super::field::{Field, SETTLED};
 use super::interpolate::untwist;
-use super::plan::Plan;
+use super::plan::{Plan, cosets};
 use crate::loops::{groups, groups_mut};
 use crate::simd::{PerRow, Row, RowWise, pass};
 
@@ -18,17 +18,20 @@ pub(super) fn multiply<S: RowWise>(
         let field = Field::new(s, plan);
         let windows = groups(window.as_chunks::<2>().0, 6 * S::ROWS);
         let operands = windows.zip(groups(spectrum, 6 * S::ROWS));
-        let twiddles = groups(&plan.product.untwist, S::ROWS);
-        for ((windows, rows), (out, twiddles)) in
-            operands.zip(groups_mut(out, 6 * S::ROWS).zip(twiddles))
+        for ((windows, rows), (out, first)) in
+            operands.zip(groups_mut(out, 6 * S::ROWS).zip(cosets::<S>(0)))
         {
             let mut values = [s.splat(0); 6];
-            unroll!(J in 0, 6 => {
-                let window = s.per_row(|coset| &windows[6 * coset + J]);
-                let row = s.per_row(|coset| &rows[6 * coset + J]);
-                [[values[J]]] = matrix_product(field, [[window]], [[row]], TimesX::None);
+            unroll!(HALF in 0, 2 => {
+                let point = |j: usize| s.per_row(|coset| 6 * coset + 3 * HALF + j);
+                let factors = |j: usize| {
+                    let [first, last] = point(j);
+                    ([&windows[first], &windows[last]], [&rows[first], &rows[last]])
+                };
+                let factors = [factors(0), factors(1), factors(2)];
+                values.as_chunks_mut().0[HALF] = products(field, factors);
             });
-            untwist(field, values, twiddles, out);
+            untwist(field, values, (&plan.product, first), out);
         }
     });
 }
@@ -39,7 +42,6 @@ pub(crate) type Windows<'a, L> = PerRow<&'a [Row<L>; 2]>;
 /// Which factors of a [`matrix_product`] are to be multiplied by `x`.
 #[derive(Clone, Copy)]
 pub(crate) enum TimesX {
-    None,
     /// Those that make the first row of the result.
     FirstRow,
     /// Those that make the first column of the result.
@@ -52,7 +54,7 @@ pub(crate) enum TimesX {
 ///
 /// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
 /// coefficients 16 to 31 of their product as polynomials. The operands are settled, so an entry of
-/// the result is at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
+/// the result is woven, and at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
 #[inline(always)]
 pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K: usize>(
     field: Field<S>,
@@ -60,22 +62,13 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
     rows: [[PerRow<&Row<S::Lane>>; K]; J],
     times_x: TimesX,
 ) -> [[S::Vector; K]; I] {
-    let (s, zero) = (field.s, field.s.splat(0));
-    for [first, last] in windows.as_flattened() {
-        field.is_settled(&[
-            s.read_each([&first[0], &last[0]]),
-            s.read_each([&first[1], &last[1]]),
-        ]);
-    }
-    for rows in rows.as_flattened() {
-        field.is_settled(&[s.read_each(*rows)]);
-    }
+    let s = field.s;
+    are_settled(field, windows.as_flattened(), rows.as_flattened());
     let mut sums = [[s.zero_sums(); K]; I];
     unroll!(PAIR in 0, 8 => for j in 0..J {
         for i in 0..I {
             for k in 0..K {
                 let shift = match times_x {
-                    TimesX::None => false,
                     TimesX::FirstRow => i == 0,
                     TimesX::FirstColumn => k == 0,
                     TimesX::FirstTerm => j == 0,
@@ -86,11 +79,58 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
             }
         }
     });
-    let mut out = [[zero; K]; I];
+    let mut out = [[s.splat(0); K]; I];
     for (out, sums) in out.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
-        *out = s.restore_rows(s.reduce_sums(*sums, field.m));
+        *out = reduce(field, *sums, J);
     }
-    let limit = |q: f64| q / 2. + (16 * J) as f64 * (SETTLED * q) * (SETTLED * q) / 65536.;
-    s.bound(out.as_flattened(), field.m, limit);
+    out
+}
+
+/// Three products like those of [`matrix_product`]. Each is a chain of sums, so they take turns.
+#[inline(always)]
+fn products<S: RowWise>(
+    field: Field<S>,
+    factors: [(Windows<S::Lane>, PerRow<&Row<S::Lane>>); 3],
+) -> [S::Vector; 3] {
+    let s = field.s;
+    for (windows, rows) in factors {
+        are_settled(field, &[windows], &[rows]);
+    }
+    let mut sums = [s.zero_sums(); 3];
+    unroll!(PAIR in 0, 8 => unroll!(I in 0, 3 => {
+        let (windows, rows) = factors[I];
+        let pairs = s.window_pairs(windows, 15 - 2 * PAIR);
+        sums[I] = s.weigh_rows::<PAIR>((PAIR > 0).then_some(sums[I]), pairs, rows);
+    }));
+    let mut out = [s.splat(0); 3];
+    unroll!(I in 0, 3 => out[I] = reduce(field, sums[I], 1));
+    out
+}
+
+/// States that the operands are settled.
+#[inline(always)]
+fn are_settled<S: RowWise>(
+    field: Field<S>,
+    windows: &[Windows<S::Lane>],
+    rows: &[PerRow<&Row<S::Lane>>],
+) {
+    let s = field.s;
+    for [first, last] in windows {
+        field.is_settled(&[
+            s.read_each([&first[0], &last[0]]),
+            s.read_each([&first[1], &last[1]]),
+        ]);
+    }
+    for rows in rows {
+        field.is_settled(&[s.read_each(*rows)]);
+    }
+}
+
+/// Divides a sum of `terms` products by 2¹⁶.
+#[inline(always)]
+fn reduce<S: RowWise>(field: Field<S>, sums: S::Sums, terms: usize) -> S::Vector {
+    let out = field.s.reduce_sums(sums, field.m);
+    let limit = |q: f64| q / 2. + (16 * terms) as f64 * (SETTLED * q) * (SETTLED * q) / 65536.;
+    field.s.bound(&[out], field.m, limit);
     out
 }

@@ -67,8 +67,9 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
         pairs,
         weights,
     );
-    let mut apart = memory;
-    s.write_apart(&mut apart, 2, x);
+    let woven = s.read_woven(windows);
+    let mut apart = [memory[2]; 5];
+    s.write_woven(&mut apart, 3, [woven[1], s.swap_woven_pairs(woven[0])]);
     let vectors = [
         s.add(scaled(a, 1), scaled(b, 1)),
         s.sub(scaled(a, 1), scaled(b, 1)),
@@ -83,12 +84,15 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
         s.select(mask, x, y),
         s.splat(a[0]),
         s.splat_pair(&[a[0], a[1]]),
-        s.splat_pairs([&[a[0], a[1]], &[a[2], a[3]]]),
+        s.unweave(s.splat_woven(&[[a[0]; 2], [a[1]; 2]])),
+        s.unweave(woven[0]),
+        s.unweave(woven[1]),
         s.swap_pairs(x),
         s.read(&memory),
-        s.read_each([&apart[0], &apart[2]]),
+        s.read_each([&apart[0], &apart[3]]),
+        s.read_each([&apart[1], &apart[4]]),
         s.split_sums(s.add_sums(sums, more))[1],
-        s.restore_rows(s.split_sums(by_row)[1]),
+        s.unweave(s.split_sums(by_row)[1]),
         s.split_sums(s.zero_sums())[1],
     ];
     let mut results = Vec::from(vectors.map(|vector| stored_rows(s, vector)));

@@ -22,6 +22,24 @@ pub(crate) struct Twiddle {
     pub(crate) over_q: [i16; 2],
 }
 
+/// `N` such factors. Where two meet, one load also finds a pair with one of each.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Twiddles<const N: usize> {
+    pub(crate) values: [[i16; 2]; N],
+    pub(crate) over_q: [[i16; 2]; N],
+}
+
+impl<const N: usize> Twiddles<N> {
+    pub(crate) const ZERO: Self = Self {
+        values: [[0; 2]; N],
+        over_q: [[0; 2]; N],
+    };
+
+    pub(crate) const fn set(&mut self, i: usize, twiddle: Twiddle) {
+        (self.values[i], self.over_q[i]) = (twiddle.value, twiddle.over_q);
+    }
+}
+
 impl Modulus {
     pub(crate) const fn new(q: i16) -> Self {
         assert!(q > 1 << 12 && q < 1 << 14 && q & 1 == 1);

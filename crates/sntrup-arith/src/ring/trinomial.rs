@@ -36,8 +36,8 @@ pub(crate) fn reduce_product<S: RowWise>(
     pass!(s, {
         let (m, indices) = (Modulo::new(s, modulus), s.read_constant(&INDICES));
         let pairs = remainder.len() >> 1;
-        let [low, high, high_times_x] =
-            [0, p, p - 1].map(|start| &product[start..].as_chunks().0.as_chunks::<2>().0[..pairs]);
+        let from = |start: usize| &product[start..].as_chunks().0.as_chunks::<2>().0[..pairs];
+        let (low, high, high_times_x) = (from(0), from(p), from(p - 1));
         // The constant term of x·high is zero, not the coefficient below.
         let mut unwanted = s.equal(indices, s.splat(0));
         let terms = low.iter().zip(high).zip(high_times_x);

@@ -2,12 +2,15 @@
 
 use super::lanes::{Factor, Lanes};
 use super::token::Row;
-use crate::ring::modulus::Twiddle;
+use crate::ring::modulus::Twiddles;
 
 /// One value for the first row of a vector and one for the last, which may be the same row.
 pub(crate) type PerRow<T> = [T; 2];
 
 /// A vector of [`ROWS`](Self::ROWS) rows. A kernel that is written in this runs at any width.
+///
+/// In a *woven* vector the rows' lanes are mixed, in an order that suits the back end. It serves
+/// the operations that treat each lane by itself.
 pub(crate) trait RowWise: Lanes {
     /// 1 or 2.
     const ROWS: usize;
@@ -24,14 +27,16 @@ pub(crate) trait RowWise: Lanes {
     fn read_each(self, rows: PerRow<&Row<Self::Lane>>) -> Self::Vector;
     /// Stores to the first rows of `rows`.
     fn write(self, rows: &mut [Row<Self::Lane>], a: Self::Vector);
-    /// Stores row `i` to `rows[i·stride]`.
-    fn write_apart(self, rows: &mut [Row<Self::Lane>], stride: usize, a: Self::Vector);
 
-    /// [`Lanes::splat_pair`], with a pair for each row.
-    fn splat_pairs(self, pairs: PerRow<&[i16; 2]>) -> Self::Vector;
+    /// Two woven vectors. Vector `k` has row `k` of each place.
+    fn read_woven(self, places: PerRow<&[Row<Self::Lane>; 2]>) -> [Self::Vector; 2];
+    /// Stores row `i` of woven vector `k` to `rows[i·stride + k]`.
+    fn write_woven(self, rows: &mut [Row<Self::Lane>], stride: usize, a: [Self::Vector; 2]);
+    /// A woven vector with a constant for each row. Each of `doubled` has its constant twice.
+    fn splat_woven(self, doubled: &[[i16; 2]]) -> Self::Vector;
+
     /// Weighs the pairs in each row by lanes `2·PAIR` and `2·PAIR + 1` of its own `weights`, and adds
-    /// them to the sums, if there are any yet. What is made of these sums needs
-    /// [`restore_rows`](Self::restore_rows).
+    /// them to the sums, if there are any yet. What is made of these sums is woven.
     fn weigh_rows<const PAIR: usize>(
         self,
         sums: Option<Self::Sums>,
@@ -42,9 +47,15 @@ pub(crate) trait RowWise: Lanes {
     /// `start < 16`. Only [`weigh_rows`](Self::weigh_rows) may take these pairs.
     fn window_pairs(self, windows: PerRow<&[Row<Self::Lane>; 2]>, start: usize) -> Self::Pairs;
 
-    /// Puts the lanes back in order, if [`weigh_rows`](Self::weigh_rows) has mixed the rows.
+    /// [`Lanes::swap_pairs`] for a woven vector.
     #[inline(always)]
-    fn restore_rows(self, a: Self::Vector) -> Self::Vector {
+    fn swap_woven_pairs(self, a: Self::Vector) -> Self::Vector {
+        self.swap_pairs(a)
+    }
+
+    /// Puts the lanes of a woven vector in order.
+    #[inline(always)]
+    fn unweave(self, a: Self::Vector) -> Self::Vector {
         a
     }
 
@@ -60,12 +71,12 @@ pub(crate) trait RowWise: Lanes {
         self.per_row(|row| &all[first + row])
     }
 
-    /// [`Factor::splat`], with a constant for each row.
+    /// A woven factor, with the constants from `first` on for its rows.
     #[inline(always)]
-    fn row_factors(self, [first, last]: PerRow<&Twiddle>) -> Factor<Self> {
+    fn row_factors<const N: usize>(self, all: &Twiddles<N>, first: usize) -> Factor<Self> {
         Factor {
-            value: self.splat_pairs([&first.value, &last.value]),
-            over_q: self.splat_pairs([&first.over_q, &last.over_q]),
+            value: self.splat_woven(&all.values[first..first + Self::ROWS]),
+            over_q: self.splat_woven(&all.over_q[first..first + Self::ROWS]),
         }
     }
 }
@@ -141,13 +152,19 @@ impl<S: OneRow> RowWise for S {
     }
 
     #[inline(always)]
-    fn write_apart(self, rows: &mut [Row<S::Lane>], _: usize, a: S::Vector) {
-        self.store(&mut rows[0], a);
+    fn read_woven(self, [[a, b], _]: PerRow<&[Row<S::Lane>; 2]>) -> [S::Vector; 2] {
+        [self.load(a), self.load(b)]
     }
 
     #[inline(always)]
-    fn splat_pairs(self, [pair, _]: PerRow<&[i16; 2]>) -> S::Vector {
-        self.splat_pair(pair)
+    fn write_woven(self, rows: &mut [Row<S::Lane>], _: usize, [a, b]: [S::Vector; 2]) {
+        self.store(&mut rows[0], a);
+        self.store(&mut rows[1], b);
+    }
+
+    #[inline(always)]
+    fn splat_woven(self, doubled: &[[i16; 2]]) -> S::Vector {
+        self.splat_pair(&doubled[0])
     }
 
     #[inline(always)]

@@ -147,17 +147,22 @@ impl<S: OneRow> RowWise for Twice<S> {
         rows.map(|row| self.0.load(row))
     }
 
-    fn write(self, rows: &mut [Row<S::Lane>], a: Self::Vector) {
-        self.write_apart(rows, 1, a);
-    }
-
-    fn write_apart(self, rows: &mut [Row<S::Lane>], stride: usize, [first, last]: Self::Vector) {
+    fn write(self, rows: &mut [Row<S::Lane>], [first, last]: Self::Vector) {
         self.0.store(&mut rows[0], first);
-        self.0.store(&mut rows[stride], last);
+        self.0.store(&mut rows[1], last);
     }
 
-    fn splat_pairs(self, pairs: PerRow<&[i16; 2]>) -> Self::Vector {
-        pairs.map(|pair| self.0.splat_pair(pair))
+    fn read_woven(self, places: PerRow<&[Row<S::Lane>; 2]>) -> [Self::Vector; 2] {
+        [0, 1].map(|k| self.read_each(places.map(|rows| &rows[k])))
+    }
+
+    fn write_woven(self, rows: &mut [Row<S::Lane>], stride: usize, [a, b]: [Self::Vector; 2]) {
+        self.write(rows, [a[0], b[0]]);
+        self.write(&mut rows[stride..], [a[1], b[1]]);
+    }
+
+    fn splat_woven(self, doubled: &[[i16; 2]]) -> Self::Vector {
+        [0, 1].map(|i| self.0.splat_pair(&doubled[i]))
     }
 
     fn weigh_rows<const PAIR: usize>(

@@ -185,6 +185,6 @@ fn store<S: RowWise>(
     i: usize,
 ) {
     for (poly, value) in column.iter_mut().zip(field.settle(values)) {
-        field.s.write(&mut poly[i..], value);
+        field.s.write(&mut poly[i..], field.s.unweave(value));
     }
 }

@@ -11,7 +11,6 @@ use crate::multiply::field::Field;
 use crate::multiply::interpolate;
 use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
 use crate::multiply::pointwise::{TimesX, matrix_product};
-use crate::ring::modulus::Twiddle;
 use crate::simd::backend::entry;
 use crate::simd::{Factor, OneRow, Row, RowWise, pass};
 
@@ -157,23 +156,23 @@ fn apply<S: RowWise>(
         for (entry, window) in matrix.as_flattened().iter().zip(&mut windows) {
             evaluate::window(s, plan, tables.input(entry, first_coset), window);
         }
-        let divisions = &tables.division.as_flattened()[group.clone()];
+        let divisions = (&tables.division, group.start);
         let spectra = [&mut *f, g, v, r].map(|spectrum| &mut spectrum[group.clone()]);
         apply_at_points(s, plan, windows.map(|window| &*window), divisions, spectra);
     }
 }
 
-/// [`apply`] at one group of points. The windows and the spectra are settled, and stay so.
+/// [`apply`] at the points from `first` on. The windows and the spectra are settled, and stay so.
 fn apply_at_points<S: RowWise>(
     s: S,
     plan: &Plan,
     matrix: [&[Row<S::Lane>]; 4],
-    divisions: &[Twiddle],
+    (divisions, first): (&PerPoint, usize),
     [f, g, v, r]: [&mut [Row<S::Lane>]; 4],
 ) {
     pass!(s, {
         // Slices of one length need only one check of each index.
-        let (field, len) = (Field::new(s, plan), divisions.len());
+        let (field, len) = (Field::new(s, plan), f.len());
         let [a, c, b, d] = matrix.map(|window| &window.as_chunks::<2>().0[..len]);
         let [f, g, v, r] = [f, g, v, r].map(|spectrum| &mut spectrum[..len]);
         for i in (0..len).step_by(S::ROWS) {
@@ -181,7 +180,7 @@ fn apply_at_points<S: RowWise>(
             let rows = [[s.at(f, i), s.at(v, i)], [s.at(g, i), s.at(r, i)]];
             let [top, bottom] = matrix_product(field, windows, rows, TimesX::FirstRow);
             // A Montgomery multiplication settles too.
-            let division = s.row_factors(s.at(divisions, i));
+            let division = s.row_factors(divisions, first + i);
             let values = [
                 s.mul_mod(top[0], division, field.m),
                 s.mul_mod(bottom[0], division, field.m),
@@ -190,7 +189,7 @@ fn apply_at_points<S: RowWise>(
             ];
             field.is_settled(&values);
             for (spectrum, value) in [&mut *f, g, v, r].into_iter().zip(values) {
-                s.write(&mut spectrum[i..], s.swap_pairs(value));
+                s.write(&mut spectrum[i..], s.swap_pairs(s.unweave(value)));
             }
         }
     });
@@ -214,7 +213,7 @@ fn apply_to_v<S: RowWise>(
         for i in (0..v.len()).step_by(S::ROWS) {
             let (windows, rows) = ([[s.at(a, i), s.at(b, i)]], [[s.at(v, i)], [s.at(r, i)]]);
             let [[sum]] = matrix_product(field, windows, rows, TimesX::FirstRow);
-            s.write(&mut v[i..], s.swap_pairs(s.reduce(sum, field.m)));
+            s.write(&mut v[i..], s.swap_pairs(s.unweave(s.reduce(sum, field.m))));
         }
     });
 }

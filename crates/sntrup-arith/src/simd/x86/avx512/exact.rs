@@ -15,6 +15,8 @@ pub(super) fn opaque(mut a: __m512i) -> __m512i {
 }
 
 /// Adds each pair of products to its sum. Given the intrinsic, the compiler makes it two steps.
+///
+/// This is not marked pure, so that chains of sums take turns as they do in the source.
 #[inline]
 #[target_feature(enable = "avx512vnni")]
 pub(super) fn accumulate(mut sums: __m512i, pairs: __m512i, weights: __m512i) -> __m512i {
@@ -25,7 +27,7 @@ pub(super) fn accumulate(mut sums: __m512i, pairs: __m512i, weights: __m512i) ->
             inout(zmm_reg) sums,
             in(zmm_reg) pairs,
             in(zmm_reg) weights,
-            options(pure, nomem, nostack, preserves_flags),
+            options(nomem, nostack, preserves_flags),
         );
     }
     sums
@@ -48,7 +50,7 @@ pub(super) fn accumulate_by<const PAIR: usize>(
             in(zmm_reg) pairs,
             in(reg) row,
             const PAIR,
-            options(pure, readonly, nostack, preserves_flags),
+            options(readonly, nostack, preserves_flags),
         );
     }
     sums
@@ -88,23 +90,6 @@ pub(super) fn broadcast(pair: &[i16; 2]) -> __m512i {
         );
     }
     vector
-}
-
-/// Repeats a pair in the last row. Given the intrinsic, the compiler loads it and then permutes.
-#[inline]
-#[target_feature(enable = "avx512f")]
-pub(super) fn splat_last(mut a: __m512i, pair: &[i16; 2]) -> __m512i {
-    // SAFETY: the function has the feature, and the instruction reads the four bytes of the pair.
-    unsafe {
-        asm!(
-            "vpbroadcastd {}{{{}}}, dword ptr [{}]",
-            inout(zmm_reg) a,
-            in(kreg) 0xff00_u16,
-            in(reg) pair,
-            options(pure, readonly, nostack, preserves_flags),
-        );
-    }
-    a
 }
 
 /// Exchanges the lanes of each pair of `b`, and puts the bytes that `mask` names into `a`. Given the

@@ -1,4 +1,5 @@
-//! The AVX-512 back end. A vector is two rows, the first in the low half.
+//! The AVX-512 back end. A vector is two rows, the first in the low half. In a woven vector the
+//! first row has the even lanes.
 
 mod exact;
 mod lanes;

@@ -1,6 +1,6 @@
 use core::arch::x86_64::*;
 
-use super::exact::{accumulate_by, opaque, splat_last};
+use super::exact::{accumulate_by, opaque};
 use super::{Avx2, Avx512};
 use crate::simd::x86::bytes_of;
 use crate::simd::{Lanes, OneRow, PerRow, Row, RowWise};
@@ -21,7 +21,32 @@ const UNZIP: [Row; 2] = {
     indices
 };
 
+/// The indices that weave the low halves of two vectors, and their high halves.
+const WEAVE: [[Row; 2]; 2] = {
+    let mut table = [[[0; 16]; 2]; 2];
+    each!(half in 0, 2 => each!(i in 0, 32 => {
+        table[half][i / 16][i % 16] = bytes_of(32 * (i % 2) + 16 * half + i / 2);
+    }));
+    table
+};
+
+/// The indices of the even lanes of two vectors, and of their odd lanes.
+const UNWEAVE: [[Row; 2]; 2] = {
+    let mut table = [[[0; 16]; 2]; 2];
+    each!(i in 0, 64 => table[i % 2][i / 32][i / 2 % 16] = bytes_of(i));
+    table
+};
+
 impl Avx512 {
+    /// [`permute`](Self::permute) for two vectors, into two.
+    #[inline(always)]
+    fn permute_both(self, [a, b]: [__m512i; 2], indices: &[[Row; 2]; 2]) -> [__m512i; 2] {
+        intrinsics!([
+            _mm512_permutex2var_epi8(a, opaque(self.get(&indices[0])), b),
+            _mm512_permutex2var_epi8(a, opaque(self.get(&indices[1])), b),
+        ])
+    }
+
     /// Picks bytes from `a`. Given the indices, the compiler prefers to pick lanes.
     #[inline(always)]
     fn permute(self, a: __m512i, indices: &[Row; 2]) -> __m512i {
@@ -60,16 +85,20 @@ impl RowWise for Avx512 {
     }
 
     #[inline(always)]
-    fn write_apart(self, rows: &mut [Row], stride: usize, a: __m512i) {
-        let (low, high) =
-            intrinsics!((_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a)));
-        self.narrow().store(&mut rows[0], low);
-        self.narrow().store(&mut rows[stride], high);
+    fn read_woven(self, [first, last]: PerRow<&[Row; 2]>) -> [__m512i; 2] {
+        self.permute_both([self.get(first), self.get(last)], &WEAVE)
     }
 
     #[inline(always)]
-    fn splat_pairs(self, [first, last]: PerRow<&[i16; 2]>) -> __m512i {
-        intrinsics!(splat_last(self.splat_pair(first), last))
+    fn write_woven(self, rows: &mut [Row], stride: usize, a: [__m512i; 2]) {
+        let [first, last] = self.permute_both(a, &UNWEAVE);
+        self.write(rows, first);
+        self.write(&mut rows[stride..], last);
+    }
+
+    #[inline(always)]
+    fn splat_woven(self, doubled: &[[i16; 2]]) -> __m512i {
+        self.splat_pair(&doubled.as_flattened()[1..3].as_chunks().0[0])
     }
 
     /// Each row has a register of sums, so that its weights can come straight from memory. The first
@@ -103,7 +132,12 @@ impl RowWise for Avx512 {
     }
 
     #[inline(always)]
-    fn restore_rows(self, a: __m512i) -> __m512i {
+    fn swap_woven_pairs(self, a: __m512i) -> __m512i {
+        intrinsics!(_mm512_rol_epi64::<32>(a))
+    }
+
+    #[inline(always)]
+    fn unweave(self, a: __m512i) -> __m512i {
         self.permute(a, &UNZIP)
     }
 }
