@@ -169,7 +169,7 @@ macro_rules! ring {
                     },
                     exact: Radix::new($p, $q, 1),
                     rounded: Radix::new($p, $q, 3),
-                    invert_mod_3: mod3::invert_on::<{ mod3::vectors($p) }>,
+                    invert_mod_3: mod3::invert_on::<$p, { mod3::vectors($p) }>,
                     short: short::short_on::<{ short::block_len($p) }>,
                 };
                 &TABLES

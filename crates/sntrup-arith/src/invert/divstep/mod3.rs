@@ -2,31 +2,35 @@
 //!
 //! A coefficient is two bits in two planes: whether it is nonzero, and whether it is negative. The
 //! sign of a zero means nothing. With `N` vectors in a plane, coefficient `i + N·(j + 8k)` is in
-//! vector `i`, word `j`, at bit `31 − k`. Multiplying or dividing by `x` then renames the vectors
-//! and rotates just one.
+//! vector `i`, word `j`, at bit `31 − k`. Dividing by `x` then renames the vectors and rotates just
+//! one.
+//!
+//! The steps start from `g + x²ᵖ⁻¹` in place of `g`. With `k` steps left they then hold `f + xᵏv` and
+//! `g + xᵏr`. The added terms are too high to change a step, and at the end `f` is a constant, with
+//! `v` right above it.
 
 use super::reverse::reverse;
 use crate::simd::backend::{Backend, dispatch};
 use crate::simd::{Row, RowWise, Words, pass};
 
-/// Vectors in each plane of a polynomial of degree `p`.
+/// Vectors in each plane of `2p` coefficients.
 pub(crate) const fn vectors(p: usize) -> usize {
-    (p + 1).div_ceil(256)
+    (2 * p).div_ceil(256)
 }
 
-/// The scratch rows that [`invert`] needs: one lane for each bit of a plane.
+/// The scratch rows that [`invert`] needs: one lane for each bit in the lower half of a plane.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    16 * vectors(p)
+    8 * vectors(p)
 }
 
 #[inline(never)]
-pub(crate) fn invert_on<const N: usize>(
+pub(crate) fn invert_on<const P: usize, const N: usize>(
     backend: Backend,
     poly: &mut [i16],
     scratch: &mut [Row],
 ) -> i16 {
     // Most of a step does not shrink with fewer vectors, so wide ones gain nothing.
-    dispatch!(backend, |s| invert::<_, N>(s.narrow(), poly, scratch))
+    dispatch!(backend, |s| invert::<_, P, N>(s.narrow(), poly, scratch))
 }
 
 /// 256 coefficients.
@@ -39,67 +43,66 @@ struct Trits<S: Words<8>> {
 /// A polynomial in memory: both planes, each word at the index of its first coefficient.
 type Planes<const N: usize> = [[[u32; N]; 8]; 2];
 
-/// Replaces the `p` small coefficients of `poly` with their inverse, and returns zero.
+/// Replaces the `P` small coefficients of `poly` with their inverse, and returns zero.
 /// If there is no inverse, it returns something else, and `poly` is small and meaningless.
-fn invert<S: Words<8>, const N: usize>(s: S, poly: &mut [i16], scratch: &mut [Row]) -> i16 {
-    let p = poly.len();
-    let lanes = scratch[..16 * N].as_flattened_mut();
+fn invert<S: Words<8>, const P: usize, const N: usize>(
+    s: S,
+    poly: &mut [i16],
+    scratch: &mut [Row],
+) -> i16 {
+    let lanes = scratch[..8 * N].as_flattened_mut();
 
     lanes.fill(0);
     lanes[0] = 1;
-    lanes[p - 1..=p].fill(-1);
+    lanes[P - 1..=P].fill(-1);
     let f = slice::<S, N>(s, lanes);
     reverse(s, poly, lanes);
-    lanes[p] = 0;
+    lanes[P] = 0;
     let g = slice::<S, N>(s, lanes);
 
-    let (v, minus_delta) = run_steps(s, 2 * p - 1, [&f, &g]);
+    let (v, minus_delta) = run_steps::<S, P, N>(s, [&f, &g]);
     unslice(s, &v, lanes);
-    // The last step's factor x is still to come, so the inverse starts at p − 1.
-    reverse(s, &lanes[..p], poly);
+    reverse(s, &lanes[1..=P], poly);
     minus_delta
 }
 
-/// Runs divsteps from `v = 0`, `r = 1` and `δ = 1`. Returns `v/f₀` and `−δ`.
-fn run_steps<S: Words<8>, const N: usize>(
+/// Runs all divsteps from `δ = 1`. Returns `(f + v)/f₀` and `−δ`.
+fn run_steps<S: Words<8>, const P: usize, const N: usize>(
     s: S,
-    steps: usize,
     start: [&[Trits<S>; N]; 2],
 ) -> ([Trits<S>; N], i16) {
+    let (vector, top) = const {
+        let (degree, mut words) = (2 * P - 1, [0; 8]);
+        words[degree / N % 8] = 1 << (31 - degree / N / 8);
+        (degree % N, words)
+    };
     pass!(s, {
-        let zero = Trits {
-            nonzero: s.splat32(0),
-            negative: s.splat32(0),
-        };
         let [&(mut f), &(mut g)] = start;
-        let mut r = [zero; N];
-        r[0].nonzero = s.load32(&[1 << 31, 0, 0, 0, 0, 0, 0, 0]);
+        g[vector].nonzero = s.or32(g[vector].nonzero, s.load32(&top));
         let ones = s.splat32(u32::MAX);
-        let (mut v, mut minus_delta) = ([zero; N], ones);
-        for _ in 0..steps {
-            v = times_x(s, v);
+        let mut minus_delta = ones;
+        for _ in 0..2 * P - 1 {
             let (f0, g0) = (constant_term(s, f[0]), constant_term(s, g[0]));
             let swap = s.and32(s.spread_sign32(minus_delta), g0.nonzero);
             minus_delta = s.add32(s.xor32(minus_delta, swap), s.xor32(swap, ones));
-            // −g₀/f₀, as f₀ is ±1.
+            // g₀/f₀, as f₀ is ±1.
             let factor = Trits {
                 nonzero: g0.nonzero,
-                negative: s.xor32(g0.negative, s.xor32(f0.negative, ones)),
+                negative: s.xor32(g0.negative, f0.negative),
             };
             unroll!(I in 0, N => {
-                (f[I], g[I]) = (select(s, swap, g[I], f[I]), add_product(s, g[I], factor, f[I]));
-                (v[I], r[I]) = (select(s, swap, r[I], v[I]), add_product(s, r[I], factor, v[I]));
+                (f[I], g[I]) = (select(s, swap, g[I], f[I]), sub_product(s, g[I], factor, f[I]));
             });
             g = over_x(s, g);
         }
 
         let f0 = constant_term(s, f[0]);
-        for v in &mut v {
-            v.negative = s.xor32(v.negative, f0.negative);
+        for f in &mut f {
+            f.negative = s.xor32(f.negative, f0.negative);
         }
         let mut words = [0; 8];
         s.store32(&mut words, minus_delta);
-        (v, words[0] as i16)
+        (f, words[0] as i16)
     })
 }
 
@@ -120,33 +123,17 @@ fn select<S: Words<8>>(s: S, mask: S::Words, set: Trits<S>, unset: Trits<S>) -> 
     }
 }
 
-/// `a + b·c`.
+/// `a − b·c`, in five steps on a CPU whose logic takes three inputs.
 #[inline(always)]
-fn add_product<S: Words<8>>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S> {
-    let (nonzero, negative) = (
-        s.and32(b.nonzero, c.nonzero),
-        s.xor32(b.negative, c.negative),
-    );
-    // Where both terms are nonzero this marks equal signs, whose sum has the opposite sign.
-    // Where only `a` is, it marks the signs that must change to become `a`'s.
-    let flip = s.and32(a.nonzero, s.xor32(s.xor32(a.negative, nonzero), negative));
+fn sub_product<S: Words<8>>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S> {
+    let nonzero = s.and32(b.nonzero, c.nonzero);
+    let negative = s.xor32(b.negative, c.negative);
+    // Where the signs differ, the terms do not cancel, and `a − b·c = −a` if both are nonzero.
+    let differ = s.and32(a.nonzero, s.xor32(a.negative, negative));
     Trits {
-        nonzero: s.or32(s.xor32(a.nonzero, nonzero), flip),
-        negative: s.xor32(negative, flip),
+        nonzero: s.or32(s.xor32(a.nonzero, nonzero), differ),
+        negative: s.xor32(s.xor32(differ, negative), nonzero),
     }
-}
-
-#[inline(always)]
-fn times_x<S: Words<8>, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
-    const ORDER: [u32; 8] = [7, 0, 1, 2, 3, 4, 5, 6];
-    let counts = s.load32(&[1, 0, 0, 0, 0, 0, 0, 0]);
-    let wrapped = Trits {
-        nonzero: s.shift_right32(s.permute32(a[N - 1].nonzero, &ORDER), counts),
-        negative: s.shift_right32(s.permute32(a[N - 1].negative, &ORDER), counts),
-    };
-    let mut out = [wrapped; N];
-    unroll!(I in 0, N - 1 => out[I + 1] = a[I]);
-    out
 }
 
 #[inline(always)]
@@ -162,7 +149,7 @@ fn over_x<S: Words<8>, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] 
     out
 }
 
-/// Bit-slices `256·N` small coefficients.
+/// Bit-slices `128·N` small coefficients into the lower half of a polynomial.
 fn slice<S: Words<8>, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
     pass!(s, {
         let mut planes: Planes<N> = [[[0; N]; 8]; 2];
@@ -179,7 +166,7 @@ fn slice<S: Words<8>, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
             for (plane, vector) in planes.iter_mut().zip([nonzero, negative]) {
                 s.store32(
                     &mut plane.as_flattened_mut().as_chunks_mut().0[chunk],
-                    vector,
+                    s.shift_left32(vector, s.splat32(16)),
                 );
             }
         }
