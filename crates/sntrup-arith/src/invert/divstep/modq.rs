@@ -178,9 +178,10 @@ fn apply_at_points<S: RowWise>(
         for i in (0..len).step_by(S::ROWS) {
             let windows = [[s.at(a, i), s.at(b, i)], [s.at(c, i), s.at(d, i)]];
             let rows = [[s.at(f, i), s.at(v, i)], [s.at(g, i), s.at(r, i)]];
+            // Its index is checked before the products, since a branch among them causes spills.
+            let division = s.row_factors(divisions, first + i);
             let [top, bottom] = matrix_product(field, windows, rows, TimesX::FirstRow);
             // A Montgomery multiplication settles too.
-            let division = s.row_factors(divisions, first + i);
             let values = [
                 s.mul_mod(top[0], division, field.m),
                 s.mul_mod(bottom[0], division, field.m),
@@ -188,9 +189,8 @@ fn apply_at_points<S: RowWise>(
                 s.reduce(bottom[1], field.m),
             ];
             field.is_settled(&values);
-            for (spectrum, value) in [&mut *f, g, v, r].into_iter().zip(values) {
-                s.write(&mut spectrum[i..], s.swap_pairs(s.unweave(value)));
-            }
+            let spectra = [&mut *f, g, v, r];
+            unroll!(K in 0, 4 => s.write(&mut spectra[K][i..], s.swap_pairs(s.unweave(values[K]))));
         }
     });
 }
