@@ -101,8 +101,6 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
     let x = s.constant(&a);
     let moved = [
         s.broadcast_first(x),
-        s.broadcast_second(x),
-        s.shift_up(x),
         s.shift_down(x),
         s.select(s.greater(x, s.splat(0)), x, s.splat(7)),
     ];

@@ -319,10 +319,6 @@ impl OneRow for Interval {
         [a[0]; 16]
     }
 
-    fn shift_up(self, a: Vector) -> Vector {
-        from_fn(|i| i.checked_sub(1).map_or(0.into(), |i| a[i]))
-    }
-
     fn shift_down(self, a: Vector) -> Vector {
         from_fn(|i| a.get(i + 1).copied().unwrap_or(0.into()))
     }

@@ -88,16 +88,8 @@ pub(crate) trait OneRow: Lanes {
 
     /// Copies lane 0 to every lane.
     fn broadcast_first(self, a: Self::Vector) -> Self::Vector;
-    /// Moves lane `i` to `i + 1`, and zeroes lane 0.
-    fn shift_up(self, a: Self::Vector) -> Self::Vector;
     /// Moves lane `i + 1` to `i`, and zeroes lane 15.
     fn shift_down(self, a: Self::Vector) -> Self::Vector;
-
-    /// Copies lane 1 to every lane.
-    #[inline(always)]
-    fn broadcast_second(self, a: Self::Vector) -> Self::Vector {
-        self.broadcast_first(self.shift_down(a))
-    }
 
     /// Loads the sixteen lanes that start at `lanes[start]`.
     #[inline(always)]

@@ -61,7 +61,18 @@ pub(super) fn jump<S: RowWise>(
     }
 }
 
+/// The mask of each power of `x`, in a vector whose lanes hold the coefficients of `x` to `x¹⁶`.
+const POWERS: [Row; 17] = {
+    let mut masks = [[0; 16]; 17];
+    each!(lane in 0, 16 => masks[lane + 1][lane] = -1);
+    masks
+};
+
 /// Runs 1 to 16 steps on the lowest rows of `f` and `g`.
+///
+/// With `k` steps left, only `k` coefficients of `f` and `g` matter, and the matrix has grown into
+/// the others' place. So the vectors hold `f + xᵏu`, `g + xᵏq`, `xᵏv` and `xᵏr`, without their
+/// constant terms.
 ///
 /// No lane passes `2q`: a bound `B` returns as `q + 2B² / 2¹⁶`, which has a fixed point below that.
 fn run_steps<S: OneRow>(
@@ -72,40 +83,42 @@ fn run_steps<S: OneRow>(
     steps: usize,
     hop: &mut Hop<S::Lane>,
 ) {
-    const UNIT: Row = [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    const DEGREES: Row = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16];
     pass!(s, {
         let field = Field::new(s, plan);
-        let (m, zero, one, unit) = (field.m, s.splat(0), s.splat(1), s.constant(&UNIT));
+        let (m, zero, one) = (field.m, s.splat(0), s.splat(1));
         let mut delta = s.load(&control.delta);
-        let (mut f, mut g) = (s.load(f), s.load(g));
+        let (f, g) = (s.load(f), s.load(g));
         let (mut f0, mut g0) = (s.broadcast_first(f), s.broadcast_first(g));
-        let [mut u, mut v, mut q, mut r] = [unit, zero, zero, unit];
-        let [mut u_over_x, mut v_over_x] = [zero; 2];
+        let unused = s.greater(s.constant(&DEGREES), s.splat(steps as i16 - 1));
+        let unit = s.abs(s.constant(&POWERS[steps]));
+        let mut fu = s.add(s.clear(unused, s.shift_down(f)), unit);
+        let mut gq = s.clear(unused, s.shift_down(g));
+        let (mut v, mut r) = (zero, unit);
+        // The new `gq` and `r`, with their constant terms.
+        let mut whole = [zero; 2];
 
-        for _ in 0..steps {
+        for spent in POWERS[..steps].iter().rev() {
             let swap = s.clear(s.is_multiple(g0, m), s.greater(delta, zero));
             delta = s.add(one, s.select(swap, s.sub(zero, delta), delta));
 
             let (by_f0, by_g0) = (Factor::new(s, f0, m), Factor::new(s, g0, m));
-            // Each step waits for g₀, so its factor here is the one that is prepared.
-            let cancelled = s.sub(
-                s.mul_mod(g, by_f0, m),
-                s.mul_mod(g0, Factor::new(s, f, m), m),
-            );
-            (f, f0) = (s.select(swap, g, f), s.select(swap, g0, f0));
-            g = s.shift_down(cancelled);
-            g0 = s.broadcast_second(cancelled);
-
-            (u_over_x, v_over_x) = (s.select(swap, q, u), s.select(swap, r, v));
-            q = s.sub(s.mul_mod(q, by_f0, m), s.mul_mod(u, by_g0, m));
-            r = s.sub(s.mul_mod(r, by_f0, m), s.mul_mod(v, by_g0, m));
-            (u, v) = (s.shift_up(u_over_x), s.shift_up(v_over_x));
-            s.bound(&[f, g, f0, u, v, q, r], m, |q| 2. * q);
+            // Each step waits for g₀, so on its path the other factor is the one that is prepared.
+            let by_fu = Factor::new(s, fu, m);
+            whole = [
+                s.sub(s.mul_mod(gq, by_f0, m), s.mul_mod(g0, by_fu, m)),
+                s.sub(s.mul_mod(r, by_f0, m), s.mul_mod(v, by_g0, m)),
+            ];
+            fu = s.clear(s.constant(spent), s.select(swap, gq, fu));
+            (f0, v) = (s.select(swap, g0, f0), s.select(swap, r, v));
+            g0 = s.broadcast_first(whole[0]);
+            (gq, r) = (s.shift_down(whole[0]), s.shift_down(whole[1]));
+            s.bound(&[f0, fu, v, whole[0], whole[1]], m, |q| 2. * q);
         }
 
         s.store(&mut control.delta, delta);
         s.store(&mut control.f0, f0);
-        let entries = field.settle([u_over_x, q, v_over_x, r]);
+        let entries = field.settle([fu, whole[0], v, whole[1]]);
         for (row, entry) in hop.as_flattened_mut().iter_mut().zip(entries) {
             s.store(row, s.swap_pairs(entry));
         }

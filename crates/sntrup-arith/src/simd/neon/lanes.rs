@@ -187,12 +187,6 @@ impl OneRow for Neon {
     }
 
     #[inline(always)]
-    fn shift_up(self, [low, high]: Vector) -> Vector {
-        let lanes = [self.splat(0)[0], low, high];
-        halves!(|H| vextq_s16::<7>(lanes[H], lanes[H + 1]))
-    }
-
-    #[inline(always)]
     fn shift_down(self, [low, high]: Vector) -> Vector {
         let lanes = [low, high, self.splat(0)[0]];
         halves!(|H| vextq_s16::<1>(lanes[H], lanes[H + 1]))

@@ -146,11 +146,6 @@ impl OneRow for Portable {
     }
 
     #[inline(always)]
-    fn shift_up(self, a: Row) -> Row {
-        lanewise!(|i| if i > 0 { a[i - 1] } else { 0 })
-    }
-
-    #[inline(always)]
     fn shift_down(self, a: Row) -> Row {
         lanewise!(|i| if i < 15 { a[i + 1] } else { 0 })
     }

@@ -7,23 +7,12 @@ use crate::simd::{Lanes, OneRow, Row, Words};
 /// The odd lanes of each half, as a blend immediate.
 const ODD: i32 = 0b1010_1010;
 
-/// The indices that move lane `i + by` to `i`, modulo 16.
-const fn rotation(by: usize) -> Row {
+/// The indices that move lane `i + 1` to `i`.
+const DOWN: Row = {
     let mut indices = [0; 16];
-    each!(i in 0, 16 => indices[i] = bytes_of((i + by) % 16));
+    each!(i in 0, 15 => indices[i] = bytes_of(i + 1));
     indices
-}
-
-impl<const EVEX: bool> Avx2<EVEX> {
-    /// Picks bytes from `a` where `keep` has their bits, and gives zero elsewhere.
-    #[inline(always)]
-    fn permute(self, a: __m256i, keep: u32, indices: &Row) -> __m256i {
-        assert!(EVEX);
-        // SAFETY: with `EVEX`, `self` proves AVX-512VBMI and VL. Given the indices, the compiler
-        // prefers two shuffles.
-        unsafe { _mm256_maskz_permutexvar_epi8(keep, opaque(self.get(indices)), a) }
-    }
-}
+};
 
 impl<const EVEX: bool> Lanes for Avx2<EVEX> {
     type Lane = i16;
@@ -38,12 +27,17 @@ impl<const EVEX: bool> Lanes for Avx2<EVEX> {
         add = _mm256_add_epi16;
         sub = _mm256_sub_epi16;
         mul = _mm256_mullo_epi16;
-        mul_wrapping = _mm256_mullo_epi16;
         mul_high = _mm256_mulhi_epi16;
         mul_round = _mm256_mulhrs_epi16;
         equal = _mm256_cmpeq_epi16;
         greater = _mm256_cmpgt_epi16;
         clear = _mm256_andnot_si256;
+    }
+
+    /// Given the intrinsic, the compiler regroups products, and undoes a prepared factor.
+    #[inline(always)]
+    fn mul_wrapping(self, a: __m256i, b: __m256i) -> __m256i {
+        intrinsics!(opaque(_mm256_mullo_epi16(a, b)))
     }
 
     #[inline(always)]
@@ -143,28 +137,11 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
     }
 
     #[inline(always)]
-    fn broadcast_second(self, a: __m256i) -> __m256i {
-        if EVEX {
-            return self.permute(a, u32::MAX, &[bytes_of(1); 16]);
-        }
-        self.broadcast_first(intrinsics!(_mm256_srli_epi32::<16>(a)))
-    }
-
-    #[inline(always)]
-    fn shift_up(self, a: __m256i) -> __m256i {
-        if EVEX {
-            return self.permute(a, u32::MAX << 2, const { &rotation(15) });
-        }
-        intrinsics!(_mm256_alignr_epi8::<14>(
-            a,
-            _mm256_permute2x128_si256::<0x08>(a, a)
-        ))
-    }
-
-    #[inline(always)]
     fn shift_down(self, a: __m256i) -> __m256i {
         if EVEX {
-            return self.permute(a, u32::MAX >> 2, const { &rotation(1) });
+            // SAFETY: with `EVEX`, `self` proves AVX-512VBMI and VL. Given the indices, the compiler
+            // prefers two shuffles.
+            return unsafe { _mm256_maskz_permutexvar_epi8(!0 >> 2, opaque(self.get(&DOWN)), a) };
         }
         intrinsics!(_mm256_alignr_epi8::<2>(
             _mm256_permute2x128_si256::<0x81>(a, a),
