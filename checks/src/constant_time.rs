@@ -107,7 +107,8 @@ fn check_unrepeatable<P: ParameterSet>(backend: Backend) {
     stream.fill(backend, &mut random);
     assert!(random.chunks(4).all(is_secret));
 
-    let keys = &mut [zeros::<DecapsulationKey<P>>()];
+    // A lone key would skip the light test of invertibility.
+    let keys = &mut zeros::<[DecapsulationKey<P>; 2]>();
     let outcome = on_stack(|work: &mut Generation<P>| {
         work.run_unrepeatably(backend, keys, &mut SecretRng::new())
     });

@@ -25,8 +25,8 @@ pub enum Error {
     Generator,
     /// The random generator's output was unusable so many times in a row that it cannot be random.
     StuckGenerator,
-    /// Key generation got two results that contradict each other, which takes a hardware fault or
-    /// a bug. It gives no key.
+    /// Batch key generation got two results that contradict each other, which takes a hardware
+    /// fault or a bug. It gives no key.
     Fault,
 }
 

@@ -207,7 +207,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
         &mut self,
         draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
         out: &'o mut R3<R>,
-    ) -> Result<&'o R3<R>, E> {
+    ) -> Result<&'o mut R3<R>, E> {
         let (random, _) = Self::draw(self.scratch, draw)?;
         small::from_words_on(self.backend, random, out.rows_mut());
         Ok(out)

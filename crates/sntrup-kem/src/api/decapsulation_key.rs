@@ -31,7 +31,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     ///
     /// [`Error::Generator`] if `rng` fails, and [`Error::StuckGenerator`] if it gives 64 unusable
     /// polynomials in a row. This is no test of its quality: a predictable generator usually gives
-    /// a predictable key and no error. [`Error::Fault`] if the machine miscalculates.
+    /// a predictable key and no error.
     pub fn try_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
         Self::try_from_rng_on(Backend::detect(), rng)
     }

@@ -26,11 +26,13 @@ use crate::keys::{DecapsulationKey, ParameterSet};
 /// row with probability below 2⁻²⁷⁶.
 const MAX_ATTEMPTS: usize = 64;
 
-/// How thoroughly each `g` is tested as it is drawn.
+/// How each `g` is tested as it is drawn.
 #[derive(Clone, Copy)]
 enum Screening {
     Full,
     Light,
+    /// By turning it into its inverse, which a lone key needs anyway.
+    Inversion,
 }
 
 /// The workspace for generating keys.
@@ -49,7 +51,8 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
     ///
     /// # Errors
     ///
-    /// As for [`DecapsulationKey::try_from_rng`]. The caller must then drop all of `keys`.
+    /// As for [`DecapsulationKey::try_from_rng`], and [`Failure::Fault`] if the machine
+    /// miscalculates. The caller must then drop all of `keys`.
     pub fn run<R: TryCryptoRng + ?Sized>(
         &mut self,
         backend: Backend,
@@ -92,6 +95,10 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
             return Ok(());
         };
 
+        let screening = match others {
+            [] => Screening::Inversion,
+            _ => screening,
+        };
         for key in &mut *others {
             sample(ring, key, rng, screening, products, spare)?;
         }
@@ -100,7 +107,11 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         let Polynomials { r3: g, rq: three_f } = products;
 
         // v = 1/g in R/3
-        find_every_v(ring, origin, others, g).ok_or(Failure::Fault)?;
+        let v = match screening {
+            Screening::Inversion => g,
+            _ => find_every_v(ring, others, g).ok_or(Failure::Fault)?,
+        };
+        set_v(ring, origin, v);
         // h = g/3f in R/q
         find_every_h(ring, origin, others, three_f, spare);
         // H(4, pk) and H(3, ρ)
@@ -117,7 +128,8 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
     }
 }
 
-/// Draws all of a key's randomness. Leaves `g` and `3f` both in `key` and in `out`.
+/// Draws all of a key's randomness. Leaves `g` and `3f` both in `key` and in `out`, but for
+/// [`Screening::Inversion`], which leaves `1/g` in `out`.
 fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
     key: &mut DecapsulationKey<P>,
@@ -130,19 +142,20 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
 
     // g ← small, until it is invertible in R/3
     let mut attempts = 0..MAX_ATTEMPTS;
-    let g = loop {
+    loop {
         (attempts.next()).ok_or(Failure::Stuck)?;
-        let candidate = ring.sample_small(&mut draw, &mut out.r3)?;
+        let g = ring.sample_small(&mut draw, &mut out.r3)?;
+        // It waits where h will be.
+        ring.prepare(g, &mut key.public.h);
         let passes = match screening {
-            Screening::Full => ring.is_invertible(candidate),
-            Screening::Light => ring.is_likely_invertible(candidate),
+            Screening::Full => ring.is_invertible(g),
+            Screening::Light => ring.is_likely_invertible(g),
+            Screening::Inversion => ring.invert_mod_3(g).is_some(),
         };
         if passes {
-            break candidate;
+            break;
         }
-    };
-    // It waits where h will be.
-    ring.prepare(g, &mut key.public.h);
+    }
 
     // f ← short
     ring.sample_short(&mut draw, P::WEIGHT, key.packed_f.as_mut())?;
@@ -154,18 +167,12 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     draw(key.rho.as_mut())
 }
 
-/// Inverts every `g` in R/3, if it can. On entry `b` is the `g` of `origin`.
-fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
+/// Inverts every `g` in R/3, if it can. `b` is the origin's `g`, and is returned as its `v`.
+fn find_every_v<'b, P: ParameterSet, M: Multiplier<P::Ring>>(
     ring: &mut Arithmetic<P::Ring, M>,
-    origin: &mut DecapsulationKey<P>,
     others: &mut [DecapsulationKey<P>],
-    b: &mut R3<P::Ring>,
-) -> Option<()> {
-    let set_v = |ring: &Arithmetic<_, M>, key: &mut DecapsulationKey<P>, v: &R3<_>| {
-        ring.pack(v, key.packed_v.as_mut());
-        ring.prepare_for_key(v, &mut key.v);
-    };
-
+    b: &'b mut R3<P::Ring>,
+) -> Option<&'b mut R3<P::Ring>> {
     for key in others.iter_mut().rev() {
         let (g, previous_b) = (&key.public.h, &mut key.v);
         let mut loaded_b = ring.load(b);
@@ -188,8 +195,16 @@ fn find_every_v<P: ParameterSet, M: Multiplier<P::Ring>>(
         loaded_t.times(g, t);
     }
     // v = t₀
-    set_v(ring, origin, t);
-    Some(())
+    Some(t)
+}
+
+fn set_v<P: ParameterSet>(
+    ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
+    key: &mut DecapsulationKey<P>,
+    v: &R3<P::Ring>,
+) {
+    ring.pack(v, key.packed_v.as_mut());
+    ring.prepare_for_key(v, &mut key.v);
 }
 
 /// Divides every `g` by its `3f` in R/q. On entry `b` is the `3f` of `origin`.
