@@ -12,7 +12,6 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 
-use core::ops::RangeInclusive;
 use core::slice;
 
 use self::compress::{by_sha2, side_by_side};
@@ -68,7 +67,7 @@ impl Hasher<'_> {
         prefix: u8,
         messages: impl Iterator<Item = (&'m [u8], &'m mut Digest)>,
     ) {
-        let lanes = *self.lanes_that_pay().end();
+        let lanes = if self.backend.is_wide() { 8 } else { 4 };
         let mut messages = messages.peekable();
         while messages.peek().is_some() {
             let (mut hashes, mut places) = ([Pending::new(prefix, []); 8], [const { None }; 8]);
@@ -89,15 +88,15 @@ impl Hasher<'_> {
         }
     }
 
-    /// The numbers of hashes that are quicker side by side than in turn.
-    fn lanes_that_pay(&self) -> RangeInclusive<usize> {
-        let pairs_pay = cfg!(target_arch = "x86_64") && self.backend != Backend::PORTABLE;
-        (if pairs_pay { 2 } else { 4 })..=(if self.backend.is_wide() { 8 } else { 4 })
+    /// Whether `count` hashes are quicker side by side than in turn.
+    fn lanes_pay(&self, count: usize) -> bool {
+        let fewest = if cfg!(target_arch = "x86_64") { 2 } else { 4 };
+        self.backend != Backend::PORTABLE && count >= fewest
     }
 
     fn share_lanes(&mut self, hash: &mut Pending, other: &mut Pending, most: usize) {
         let blocks = most.min(other.remaining());
-        if blocks > 0 && self.lanes_that_pay().contains(&2) {
+        if blocks > 0 && self.lanes_pay(2) {
             let mut both = [*hash, *other];
             self.advance(&mut both, blocks);
             (hash.state, hash.done) = (both[0].state, both[0].done);
@@ -132,7 +131,7 @@ impl Hasher<'_> {
             (crate::simd::backend::Kind::Twin(s), ..=2) => {
                 compress::schedules_ahead((s.0, s.0), hashes, blocks, self.scratch)
             }
-            (_, count) if !self.lanes_that_pay().contains(&count) => {
+            (_, count) if !self.lanes_pay(count) => {
                 hashes.iter_mut().for_each(|hash| by_sha2(hash, blocks))
             }
             _ => dispatch!(self.backend, |s| side_by_side(

@@ -30,15 +30,8 @@ pub(super) fn word<S: Longs<N>, const N: usize>(
 ) -> S::Longs {
     let mut word = s.load64(&w[i]);
     if sweep > 0 {
-        word = next_word(
-            s,
-            [
-                word,
-                s.load64(&w[(i + 1) & 15]),
-                s.load64(&w[(i + 9) & 15]),
-                s.load64(&w[(i + 14) & 15]),
-            ],
-        );
+        let (second, late) = (s.load64(&w[(i + 1) & 15]), s.load64(&w[(i + 14) & 15]));
+        word = next_word(s, [word, second, s.load64(&w[(i + 9) & 15]), late]);
         s.store64(&mut w[i], word);
     }
     word
@@ -47,8 +40,9 @@ pub(super) fn word<S: Longs<N>, const N: usize>(
 /// Word `t + 16` of a schedule, from the words `t`, `t + 1`, `t + 9` and `t + 14`.
 #[inline(always)]
 pub(super) fn next_word<S: Longs<N>, const N: usize>(s: S, w: [S::Longs; 4]) -> S::Longs {
-    let early = s.add64(w[0], small_sigma(s, w[1], [1, 8, 7]));
-    s.add64(early, s.add64(w[2], small_sigma(s, w[3], [19, 61, 6])))
+    let early = small_sigma(s, w[1], [1, 8, 7]);
+    let late = small_sigma(s, w[3], [19, 61, 6]);
+    s.add64(s.add64(w[0], early), s.add64(w[2], late))
 }
 
 /// One round, whose `input` is a word of the schedule plus the round's constant.
