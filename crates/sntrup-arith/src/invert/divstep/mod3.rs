@@ -11,7 +11,7 @@
 
 use super::reverse::reverse;
 use crate::simd::backend::{Backend, dispatch};
-use crate::simd::{Row, RowWise, Words, pass};
+use crate::simd::{Row, RowWise, Words, pass, step};
 
 /// Vectors in each plane of `2p` coefficients.
 pub(crate) const fn vectors(p: usize) -> usize {
@@ -55,29 +55,30 @@ fn invert<S: Words<8>, const P: usize, const N: usize>(
     lanes.fill(0);
     lanes[0] = 1;
     lanes[P - 1..=P].fill(-1);
-    let f = slice::<S, N>(s, lanes);
+    let mut f = slice::<S, N>(s, lanes);
     reverse(s, poly, lanes);
     lanes[P] = 0;
     let g = slice::<S, N>(s, lanes);
 
-    let (v, minus_delta) = run_steps::<S, P, N>(s, [&f, &g]);
-    unslice(s, &v, lanes);
+    let minus_delta = run_steps::<S, P, N>(s, &mut f, &g);
+    unslice(s, &f, lanes);
     reverse(s, &lanes[1..=P], poly);
     minus_delta
 }
 
-/// Runs all divsteps from `δ = 1`. Returns `(f + v)/f₀` and `−δ`.
+/// Runs all divsteps from `δ = 1`. Replaces `poly`, the first `f`, with `1 + v/f₀`, and returns `−δ`.
 fn run_steps<S: Words<8>, const P: usize, const N: usize>(
     s: S,
-    start: [&[Trits<S>; N]; 2],
-) -> ([Trits<S>; N], i16) {
+    poly: &mut [Trits<S>; N],
+    g: &[Trits<S>; N],
+) -> i16 {
     let (vector, top) = const {
         let (degree, mut words) = (2 * P - 1, [0; 8]);
         words[degree / N % 8] = 1 << (31 - degree / N / 8);
         (degree % N, words)
     };
     pass!(s, {
-        let [&(mut f), &(mut g)] = start;
+        let (mut f, mut g) = (*poly, *g);
         g[vector].nonzero = s.or32(g[vector].nonzero, s.load32(&top));
         let ones = s.splat32(u32::MAX);
         let mut minus_delta = ones;
@@ -90,19 +91,23 @@ fn run_steps<S: Words<8>, const P: usize, const N: usize>(
                 nonzero: g0.nonzero,
                 negative: s.xor32(g0.negative, f0.negative),
             };
-            unroll!(I in 0, N => {
-                (f[I], g[I]) = (select(s, swap, g[I], f[I]), sub_product(s, g[I], factor, f[I]));
-            });
-            g = over_x(s, g);
+            let lowest = sub_product(s, g[0], factor, f[0]);
+            f[0] = select(s, swap, g[0], f[0]);
+            unroll!(I in 0, N - 1 => step!(s, {
+                g[I] = sub_product(s, g[I + 1], factor, f[I + 1]);
+                f[I + 1] = select(s, swap, g[I + 1], f[I + 1]);
+            }));
+            g[N - 1] = wrap_round(s, lowest);
         }
 
         let f0 = constant_term(s, f[0]);
-        for f in &mut f {
-            f.negative = s.xor32(f.negative, f0.negative);
-        }
+        unroll!(I in 0, N => step!(s, {
+            poly[I].nonzero = f[I].nonzero;
+            poly[I].negative = s.xor32(f[I].negative, f0.negative);
+        }));
         let mut words = [0; 8];
         s.store32(&mut words, minus_delta);
-        (f, words[0] as i16)
+        words[0] as i16
     })
 }
 
@@ -136,17 +141,15 @@ fn sub_product<S: Words<8>>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trit
     }
 }
 
+/// The last vector of a polynomial over `x`, from the first vector of the polynomial.
 #[inline(always)]
-fn over_x<S: Words<8>, const N: usize>(s: S, a: [Trits<S>; N]) -> [Trits<S>; N] {
+fn wrap_round<S: Words<8>>(s: S, first: Trits<S>) -> Trits<S> {
     const ORDER: [u32; 8] = [1, 2, 3, 4, 5, 6, 7, 0];
     let counts = s.load32(&[0, 0, 0, 0, 0, 0, 0, 1]);
-    let wrapped = Trits {
-        nonzero: s.shift_left32(s.permute32(a[0].nonzero, &ORDER), counts),
-        negative: s.shift_left32(s.permute32(a[0].negative, &ORDER), counts),
-    };
-    let mut out = [wrapped; N];
-    unroll!(I in 0, N - 1 => out[I] = a[I + 1]);
-    out
+    Trits {
+        nonzero: s.shift_left32(s.permute32(first.nonzero, &ORDER), counts),
+        negative: s.shift_left32(s.permute32(first.negative, &ORDER), counts),
+    }
 }
 
 /// Bit-slices `128·N` small coefficients into the lower half of a polynomial.
