@@ -11,6 +11,36 @@ use super::words::{Longs, Words};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Twice<S>(pub(crate) S);
 
+/// The sums of each row.
+#[derive(Clone, Copy)]
+pub(crate) struct Sums<T> {
+    rows: [T; 2],
+    /// Whether what is made of them is to be woven.
+    are_woven: bool,
+}
+
+impl<S: Lanes> Twice<S> {
+    /// Weaves a vector, or unweaves it. As on AVX-512, the first row gets the even lanes, so that a
+    /// kernel that confuses the two orders fails on any CPU.
+    fn weave(self, [a, b]: [S::Vector; 2]) -> [S::Vector; 2] {
+        let (s, even) = (self.0, self.0.splat_pair(&[-1, 0]));
+        [
+            s.select(even, a, s.swap_pairs(b)),
+            s.select(even, s.swap_pairs(a), b),
+        ]
+    }
+
+    /// The vector that has `part` of the sums of each row.
+    fn make(self, sums: Sums<S::Sums>, part: impl Fn(S::Sums) -> S::Vector) -> [S::Vector; 2] {
+        let rows = sums.rows.map(part);
+        if sums.are_woven {
+            self.weave(rows)
+        } else {
+            rows
+        }
+    }
+}
+
 /// Defines methods that do to each half what the narrow method of the same name does.
 macro_rules! by_halves {
     ($($name:ident($($arg:ident: $type:ident),+) -> $output:ident;)*) => {$(
@@ -46,7 +76,7 @@ impl<S: Lanes> Lanes for Twice<S> {
     type Vector = [S::Vector; 2];
     type Pairs = [S::Pairs; 2];
     type Weights = S::Weights;
-    type Sums = [S::Sums; 2];
+    type Sums = Sums<S::Sums>;
 
     by_halves! {
         add(a: Vector, b: Vector) -> Vector;
@@ -62,7 +92,6 @@ impl<S: Lanes> Lanes for Twice<S> {
         select(mask: Vector, set: Vector, unset: Vector) -> Vector;
         swap_pairs(a: Vector) -> Vector;
         pair_up(a: Vector, b: Vector) -> Pairs;
-        add_sums(a: Sums, b: Sums) -> Sums;
         reduce_mod_3(a: Vector) -> Vector;
         sub_multiple(a: Vector, b: Vector, c: Vector) -> Vector;
     }
@@ -88,12 +117,20 @@ impl<S: Lanes> Lanes for Twice<S> {
     }
 
     fn weigh(self, pairs: Self::Pairs, weights: S::Weights) -> Self::Sums {
-        pairs.map(|pairs| self.0.weigh(pairs, weights))
+        Sums {
+            rows: pairs.map(|pairs| self.0.weigh(pairs, weights)),
+            are_woven: false,
+        }
+    }
+
+    fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums {
+        assert_eq!(a.are_woven, b.are_woven);
+        let rows = [0, 1].map(|i| self.0.add_sums(a.rows[i], b.rows[i]));
+        Sums { rows, ..a }
     }
 
     fn split_sums(self, sums: Self::Sums) -> [Self::Vector; 2] {
-        let [first, last] = sums.map(|sums| self.0.split_sums(sums));
-        [[first[0], last[0]], [first[1], last[1]]]
+        [0, 1].map(|half| self.make(sums, |sums| self.0.split_sums(sums)[half]))
     }
 
     // The intervals model each reduction whole, so these must not be left to their defaults.
@@ -106,7 +143,7 @@ impl<S: Lanes> Lanes for Twice<S> {
     }
 
     fn reduce_sums(self, sums: Self::Sums, m: Modulo<Self>) -> Self::Vector {
-        sums.map(|sums| self.0.reduce_sums(sums, m.half()))
+        self.make(sums, |sums| self.0.reduce_sums(sums, m.half()))
     }
 
     fn reduce(self, a: Self::Vector, m: Modulo<Self>) -> Self::Vector {
@@ -153,16 +190,25 @@ impl<S: OneRow> RowWise for Twice<S> {
     }
 
     fn read_woven(self, places: PerRow<&[Row<S::Lane>; 2]>) -> [Self::Vector; 2] {
-        [0, 1].map(|k| self.read_each(places.map(|rows| &rows[k])))
+        [0, 1].map(|k| self.weave(self.read_each(places.map(|rows| &rows[k]))))
     }
 
-    fn write_woven(self, rows: &mut [Row<S::Lane>], stride: usize, [a, b]: [Self::Vector; 2]) {
+    fn write_woven(self, rows: &mut [Row<S::Lane>], stride: usize, woven: [Self::Vector; 2]) {
+        let [a, b] = woven.map(|vector| self.weave(vector));
         self.write(rows, [a[0], b[0]]);
         self.write(&mut rows[stride..], [a[1], b[1]]);
     }
 
     fn splat_woven(self, doubled: &[[i16; 2]]) -> Self::Vector {
-        [0, 1].map(|i| self.0.splat_pair(&doubled[i]))
+        self.splat_pair(&[doubled[0][1], doubled[1][0]])
+    }
+
+    fn swap_woven_pairs(self, [even, odd]: Self::Vector) -> Self::Vector {
+        [odd, even]
+    }
+
+    fn unweave(self, a: Self::Vector) -> Self::Vector {
+        self.weave(a)
     }
 
     fn weigh_rows<const PAIR: usize>(
@@ -171,10 +217,14 @@ impl<S: OneRow> RowWise for Twice<S> {
         pairs: Self::Pairs,
         weights: PerRow<&Row<S::Lane>>,
     ) -> Self::Sums {
-        [0, 1].map(|i| {
-            self.0
-                .weigh_rows::<PAIR>(sums.map(|sums| sums[i]), pairs[i], [weights[i]; 2])
-        })
+        let rows = [0, 1].map(|i| {
+            let so_far = sums.map(|sums| sums.rows[i]);
+            self.0.weigh_rows::<PAIR>(so_far, pairs[i], [weights[i]; 2])
+        });
+        Sums {
+            rows,
+            are_woven: true,
+        }
     }
 
     fn window_pairs(self, windows: PerRow<&[Row<S::Lane>; 2]>, start: usize) -> Self::Pairs {
