@@ -53,8 +53,8 @@ pub(crate) enum TimesX {
 /// An `I × J` matrix of windows times a `J × K` matrix of rows, over 2¹⁶, in each row of a vector.
 ///
 /// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
-/// coefficients 16 to 31 of their product as polynomials. The operands are settled, so an entry of
-/// the result is woven, and at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
+/// coefficients 16 to 31 of their product as polynomials. The result is woven. The operands are
+/// settled, so each entry is at most `q/2 + 16J·(5q/8)² / 2¹⁶` in size.
 #[inline(always)]
 pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K: usize>(
     field: Field<S>,

@@ -22,7 +22,8 @@ pub(crate) struct Twiddle {
     pub(crate) over_q: [i16; 2],
 }
 
-/// `N` such factors. Where two meet, one load also finds a pair with one of each.
+/// `N` such factors. A load that straddles two neighbours finds one of each, which is the pair that
+/// a woven vector repeats.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Twiddles<const N: usize> {
     pub(crate) values: [[i16; 2]; N],

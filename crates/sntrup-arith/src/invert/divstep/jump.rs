@@ -109,6 +109,7 @@ fn run_steps<S: OneRow>(
                 s.sub(s.mul_mod(gq, by_f0, m), s.mul_mod(g0, by_fu, m)),
                 s.sub(s.mul_mod(r, by_f0, m), s.mul_mod(v, by_g0, m)),
             ];
+            // The top coefficient of f is spent, and its lane becomes the constant term of u.
             fu = s.clear(s.constant(spent), s.select(swap, gq, fu));
             (f0, v) = (s.select(swap, g0, f0), s.select(swap, r, v));
             g0 = s.broadcast_first(whole[0]);
@@ -118,6 +119,7 @@ fn run_steps<S: OneRow>(
 
         s.store(&mut control.delta, delta);
         s.store(&mut control.f0, f0);
+        // Nothing is left of f and g, so these are u/x, q, v/x and r.
         let entries = field.settle([fu, whole[0], v, whole[1]]);
         for (row, entry) in hop.as_flattened_mut().iter_mut().zip(entries) {
             s.store(row, s.swap_pairs(entry));

@@ -6,8 +6,8 @@
 //! one.
 //!
 //! The steps start from `g + x²ᵖ⁻¹` in place of `g`. With `k` steps left they then hold `f + xᵏv` and
-//! `g + xᵏr`. The added terms are too high to change a step, and at the end `f` is a constant, with
-//! `v` right above it.
+//! `g + xᵏr`. The added terms are too high to change a step. If there is an inverse, `f` ends as a
+//! constant, with `v` right above it.
 
 use super::reverse::reverse;
 use crate::simd::backend::{Backend, dispatch};
@@ -128,12 +128,13 @@ fn select<S: Words<8>>(s: S, mask: S::Words, set: Trits<S>, unset: Trits<S>) -> 
     }
 }
 
-/// `a − b·c`, in five steps on a CPU whose logic takes three inputs.
+/// `a − b·c`, in five instructions on a CPU whose logic takes three inputs.
 #[inline(always)]
 fn sub_product<S: Words<8>>(s: S, a: Trits<S>, b: Trits<S>, c: Trits<S>) -> Trits<S> {
     let nonzero = s.and32(b.nonzero, c.nonzero);
     let negative = s.xor32(b.negative, c.negative);
-    // Where the signs differ, the terms do not cancel, and `a − b·c = −a` if both are nonzero.
+    // Where both terms are nonzero this marks unlike signs, which give −a and do not cancel.
+    // Where only `a` is, it marks the signs that must change to become `a`'s.
     let differ = s.and32(a.nonzero, s.xor32(a.negative, negative));
     Trits {
         nonzero: s.or32(s.xor32(a.nonzero, nonzero), differ),
