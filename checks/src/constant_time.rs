@@ -120,6 +120,8 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
     let rng = &mut SecretRng::new();
     rng.zero_next = true;
     let lone = DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap();
+    // A batch rejects that g in another way.
+    rng.zero_next = true;
     // Five keys fill the lanes of a narrow hash, with one left over, and need those of a wide one.
     let batch = generate_on::<P, Toom>(backend, 5, rng).unwrap();
     assert_eq!(declassified(), [Fact::Invertibility]);

@@ -62,6 +62,10 @@ fn main() -> ExitCode {
         Key::generate_from_rng(&mut rng(s))
     });
 
+    let batch = compare("generate two: fixed or random f and g", seed, |s| {
+        sntrup_batch::generate::<Sntrup761>(2, &mut rng(s))
+    });
+
     let planted = compare("planted: a branch after encapsulation", seed, |s| {
         black_box(public.encapsulate_with_rng(&mut rng(s)));
         if s[0] == 0 {
@@ -69,7 +73,7 @@ fn main() -> ExitCode {
         }
     });
 
-    match verdict::judge(&[validity, keys, r, f_and_g], planted) {
+    match verdict::judge(&[validity, keys, r, f_and_g, batch], planted) {
         Ok(()) => ExitCode::SUCCESS,
         Err(reason) => {
             eprintln!("FAILED: {reason}");

@@ -38,8 +38,9 @@ const MAX_BYTES: u64 = 1 << 36;
 ///
 /// # Errors
 ///
-/// [`Error::Kem`] as for a lone key, or if the machine miscalculates. [`Error::TooManyKeys`],
-/// before anything is drawn, if the keys would take more than 64 GiB or the allocator refuses.
+/// [`Error::Kem`] as for a lone key, or if a miscalculation makes the shared inversion fail.
+/// [`Error::TooManyKeys`], before anything is drawn, if the keys would take more than 64 GiB or the
+/// allocator refuses.
 pub fn generate<P: ParameterSet>(
     n: usize,
     rng: &mut (impl TryCryptoRng + ?Sized),

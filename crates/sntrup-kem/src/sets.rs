@@ -53,10 +53,6 @@ macro_rules! parameter_set {
             type SeedSize = sizes::U32;
 
             /// The key that ChaCha20 gives on this seed, in every release and in the `sntrup` crate.
-            ///
-            /// # Panics
-            ///
-            /// If the machine miscalculates.
             // Or every build would compile key generation for all six sets.
             #[inline]
             fn from_seed(seed: &Seed<Self>) -> (DecapsulationKey<Self>, EncapsulationKey<Self>) {

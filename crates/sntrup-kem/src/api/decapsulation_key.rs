@@ -124,8 +124,8 @@ fn pair_in<P: ParameterSet>(
 impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     /// # Panics
     ///
-    /// If `rng` gives no usable polynomial or the machine miscalculates. This trait can report only
-    /// the generator's own errors. [`DecapsulationKey::try_from_rng`] returns an error instead.
+    /// If `rng` gives no usable polynomial. This trait can report only the generator's own errors.
+    /// [`DecapsulationKey::try_from_rng`] returns an error instead.
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         on_stack(|work: &mut Generation<P>| {
             let mut key = zeros();
