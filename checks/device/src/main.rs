@@ -41,6 +41,7 @@ fn answer() {
 
 /// The operations are not inlined, so that each is charged for its own stack alone. They borrow
 /// their keys from the `Result`, because `unwrap` would make room for a second copy.
+#[cfg_attr(feature = "ssh", allow(dead_code, reason = "SSH's build names no set"))]
 fn operate<P: ParameterSet>() {
     match read_byte() {
         b'k' => generate::<P>(),
