@@ -39,15 +39,18 @@ pub(super) fn multiply<S: RowWise>(
 /// The window for each row of a vector.
 pub(crate) type Windows<'a, L> = PerRow<&'a [Row<L>; 2]>;
 
+/// The two factors for each row of a vector.
+type Factors<'a, L> = (Windows<'a, L>, PerRow<&'a Row<L>>);
+
 /// Which factors of a [`matrix_product`] are to be multiplied by `x`.
 #[derive(Clone, Copy)]
-pub(crate) enum TimesX {
+pub(crate) enum First {
     /// Those that make the first row of the result.
-    FirstRow,
+    Row,
     /// Those that make the first column of the result.
-    FirstColumn,
+    Column,
     /// Those that make the first term of each sum.
-    FirstTerm,
+    Term,
 }
 
 /// An `I × J` matrix of windows times a `J × K` matrix of rows, over 2¹⁶, in each row of a vector.
@@ -60,7 +63,7 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
     field: Field<S>,
     windows: [[Windows<S::Lane>; J]; I],
     rows: [[PerRow<&Row<S::Lane>>; K]; J],
-    times_x: TimesX,
+    times_x: First,
 ) -> [[S::Vector; K]; I] {
     let s = field.s;
     are_settled(field, windows.as_flattened(), rows.as_flattened());
@@ -69,9 +72,9 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
         for i in 0..I {
             for k in 0..K {
                 let shift = match times_x {
-                    TimesX::FirstRow => i == 0,
-                    TimesX::FirstColumn => k == 0,
-                    TimesX::FirstTerm => j == 0,
+                    First::Row => i == 0,
+                    First::Column => k == 0,
+                    First::Term => j == 0,
                 };
                 let pairs = s.window_pairs(windows[i][j], 15 - 2 * PAIR - usize::from(shift));
                 let so_far = (PAIR + j > 0).then_some(sums[i][k]);
@@ -88,10 +91,7 @@ pub(crate) fn matrix_product<S: RowWise, const I: usize, const J: usize, const K
 
 /// Three products like those of [`matrix_product`]. Each is a chain of sums, so they take turns.
 #[inline(always)]
-fn products<S: RowWise>(
-    field: Field<S>,
-    factors: [(Windows<S::Lane>, PerRow<&Row<S::Lane>>); 3],
-) -> [S::Vector; 3] {
+fn products<S: RowWise>(field: Field<S>, factors: [Factors<S::Lane>; 3]) -> [S::Vector; 3] {
     let s = field.s;
     for (windows, rows) in factors {
         are_settled(field, &[windows], &[rows]);

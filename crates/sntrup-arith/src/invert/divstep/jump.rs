@@ -8,7 +8,7 @@
 
 use crate::multiply::field::Field;
 use crate::multiply::plan::Plan;
-use crate::multiply::pointwise::{TimesX, Windows, matrix_product};
+use crate::multiply::pointwise::{First, Windows, matrix_product};
 use crate::simd::{Factor, Lanes, OneRow, PerRow, Row, RowWise, pass};
 
 /// Rows in each entry of a jump's matrix. Longer jumps spend more here and less in the caller.
@@ -140,7 +140,7 @@ fn advance<S: RowWise>(
         // Storing one row lower divides by x¹⁶.
         for i in (1..=rows.min(ROWS - 1)).step_by(S::ROWS) {
             let windows = [windows(s, low, i + 1)];
-            let [column] = matrix_product(field, windows, factors(hop), TimesX::FirstColumn);
+            let [column] = matrix_product(field, windows, factors(hop), First::Column);
             store(field, column, low, i);
         }
     });
@@ -166,7 +166,7 @@ fn extend<S: RowWise>(
         for vector in (0..=done.min(ROWS - 1) >> (S::ROWS - 1)).rev() {
             let i = 1 + vector * S::ROWS;
             let windows = [windows(s, left, i), windows(s, right, i)];
-            let columns = matrix_product(field, windows, factors(hop), TimesX::FirstTerm);
+            let columns = matrix_product(field, windows, factors(hop), First::Term);
             store(field, columns[0], left, i);
             store(field, columns[1], right, i);
         }

@@ -10,7 +10,7 @@ use crate::multiply::evaluate::{self, Input};
 use crate::multiply::field::Field;
 use crate::multiply::interpolate;
 use crate::multiply::plan::{Evaluation, Interpolation, PIECE, PerPoint, Plan, Points, cosets_for};
-use crate::multiply::pointwise::{TimesX, matrix_product};
+use crate::multiply::pointwise::{First, matrix_product};
 use crate::simd::backend::entry;
 use crate::simd::{Factor, OneRow, Row, RowWise, pass};
 
@@ -180,7 +180,7 @@ fn apply_at_points<S: RowWise>(
             let rows = [[s.at(f, i), s.at(v, i)], [s.at(g, i), s.at(r, i)]];
             // Its index is checked before the products, since a branch among them causes spills.
             let division = s.row_factors(divisions, first + i);
-            let [top, bottom] = matrix_product(field, windows, rows, TimesX::FirstRow);
+            let [top, bottom] = matrix_product(field, windows, rows, First::Row);
             // A Montgomery multiplication settles too.
             let values = [
                 s.mul_mod(top[0], division, field.m),
@@ -212,7 +212,7 @@ fn apply_to_v<S: RowWise>(
         let field = Field::new(s, plan);
         for i in (0..v.len()).step_by(S::ROWS) {
             let (windows, rows) = ([[s.at(a, i), s.at(b, i)]], [[s.at(v, i)], [s.at(r, i)]]);
-            let [[sum]] = matrix_product(field, windows, rows, TimesX::FirstRow);
+            let [[sum]] = matrix_product(field, windows, rows, First::Row);
             s.write(&mut v[i..], s.swap_pairs(s.unweave(s.reduce(sum, field.m))));
         }
     });
