@@ -23,10 +23,9 @@ pub(super) fn multiply<S: RowWise>(
         {
             let mut values = [s.splat(0); 6];
             unroll!(HALF in 0, 2 => {
-                let point = |j: usize| s.per_row(|coset| 6 * coset + 3 * HALF + j);
                 let factors = |j: usize| {
-                    let [first, last] = point(j);
-                    ([&windows[first], &windows[last]], [&rows[first], &rows[last]])
+                    let point = |coset: usize| 6 * coset + 3 * HALF + j;
+                    (s.per_row(|k| &windows[point(k)]), s.per_row(|k| &rows[point(k)]))
                 };
                 let factors = [factors(0), factors(1), factors(2)];
                 values.as_chunks_mut().0[HALF] = products(field, factors);
