@@ -1,5 +1,7 @@
 //! The kernels that the KEM uses.
 
+use std::vec::Vec;
+
 use super::{RINGS, assert_canonical, dirty, every};
 use crate::invert::divstep::modq;
 use crate::invert::invertibility::count_digits;
@@ -82,13 +84,20 @@ fn inversion_cannot_overflow() {
     }
 }
 
+fn prove_remainders(s: impl Intervals, Tables { plan, series, .. }: &Tables) {
+    let g = every(plan.p, 1);
+    for (first, series) in series.iter().flat_map(|series| series.groups()) {
+        let series: Vec<_> = series.iter().map(|row| row.map(Range::from)).collect();
+        for count in count_digits(s, &series, &g[first..]) {
+            assert!(Range::new(0, 2).contains(count));
+        }
+    }
+}
+
 #[test]
 fn remainders_cannot_overflow() {
-    for Tables { plan, series, .. } in RINGS {
-        for series in *series {
-            for count in count_digits(Interval, plan.p, series, &every(plan.p, 1)) {
-                assert!(Range::new(0, 6).contains(count));
-            }
-        }
+    for tables in RINGS {
+        prove_remainders(Interval, tables);
+        prove_remainders(Twice(Interval), tables);
     }
 }

@@ -110,7 +110,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     /// [`R3::is_invertible`].
     #[must_use]
     pub fn is_invertible(&mut self, poly: &R3<R>) -> bool {
-        match invertibility::test(self.backend, R::P, R::TABLES.series, poly.rows()) {
+        match invertibility::test(self.backend, R::TABLES.series, poly.rows()) {
             Verdict::Invertible => true,
             Verdict::Divisible => false,
             Verdict::Undecided => {
@@ -125,7 +125,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     #[must_use]
     pub fn is_likely_invertible(&self, poly: &R3<R>) -> bool {
         let factors = invertibility::likely_factors(R::TABLES.series);
-        invertibility::test(self.backend, R::P, factors, poly.rows()) == Verdict::Invertible
+        invertibility::test(self.backend, factors, poly.rows()) == Verdict::Invertible
     }
 
     fn try_to_invert(backend: Backend, poly: &mut [Row], scratch: &mut [Row]) -> bool {

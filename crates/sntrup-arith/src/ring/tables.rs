@@ -165,7 +165,7 @@ macro_rules! ring {
                     jumps: Jumps::new($p, $q),
                     series: {
                         assert!([$($i),*].len() == factors::$factors.len());
-                        &[$(&Series::<[i16; series_len($p)]>::new(factors::$factors[$i])),*]
+                        &[$(&Series::<[Row; series_len($p)]>::new(factors::$factors[$i])),*]
                     },
                     exact: Radix::new($p, $q, 1),
                     rounded: Radix::new($p, $q, 3),

@@ -15,8 +15,8 @@ pub(crate) struct Twice<S>(pub(crate) S);
 #[derive(Clone, Copy)]
 pub(crate) struct Sums<T> {
     rows: [T; 2],
-    /// Whether what is made of them is to be woven.
-    are_woven: bool,
+    /// Whether what is made of them is to be woven. Zeros go either way.
+    are_woven: Option<bool>,
 }
 
 impl<S: Lanes> Twice<S> {
@@ -33,7 +33,7 @@ impl<S: Lanes> Twice<S> {
     /// The vector that has `part` of the sums of each row.
     fn make(self, sums: Sums<S::Sums>, part: impl Fn(S::Sums) -> S::Vector) -> [S::Vector; 2] {
         let rows = sums.rows.map(part);
-        if sums.are_woven {
+        if sums.are_woven == Some(true) {
             self.weave(rows)
         } else {
             rows
@@ -119,14 +119,22 @@ impl<S: Lanes> Lanes for Twice<S> {
     fn weigh(self, pairs: Self::Pairs, weights: S::Weights) -> Self::Sums {
         Sums {
             rows: pairs.map(|pairs| self.0.weigh(pairs, weights)),
-            are_woven: false,
+            are_woven: Some(false),
         }
     }
 
     fn add_sums(self, a: Self::Sums, b: Self::Sums) -> Self::Sums {
-        assert_eq!(a.are_woven, b.are_woven);
+        let are_woven = a.are_woven.or(b.are_woven);
+        assert_eq!(are_woven, b.are_woven.or(a.are_woven));
         let rows = [0, 1].map(|i| self.0.add_sums(a.rows[i], b.rows[i]));
-        Sums { rows, ..a }
+        Sums { rows, are_woven }
+    }
+
+    fn zero_sums(self) -> Self::Sums {
+        Sums {
+            rows: [self.0.zero_sums(); 2],
+            are_woven: None,
+        }
     }
 
     fn split_sums(self, sums: Self::Sums) -> [Self::Vector; 2] {
@@ -223,7 +231,7 @@ impl<S: OneRow> RowWise for Twice<S> {
         });
         Sums {
             rows,
-            are_woven: true,
+            are_woven: Some(true),
         }
     }
 

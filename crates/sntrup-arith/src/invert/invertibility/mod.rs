@@ -13,26 +13,28 @@ pub(crate) mod factors;
 #[cfg(test)]
 mod tests;
 
+use crate::loops::groups;
+use crate::ring::trinomial::rows;
 use crate::secret::declassify::{Fact, declassify};
-use crate::simd::backend::{Backend, dispatch_narrow};
-use crate::simd::{OneRow, Row, pass};
+use crate::simd::backend::{Backend, dispatch};
+use crate::simd::{Lanes, OneRow, Row, RowWise, pass};
 
-/// Digits computed in one group: sixteen lanes, with two digits packed in each.
+/// Digits computed in one group: two rows, packed into one.
 const GROUP: usize = 32;
 const MAX_DIGITS: usize = 3 * GROUP;
 
-/// The series of `1/f` for one factor `f`. `T` is an array of [`series_len`] lanes, or its slice.
-pub(crate) struct Series<T: ?Sized = [i16]> {
+/// The series of `1/f` for one factor `f`. `T` is an array of [`series_len`] rows, or its slice.
+pub(crate) struct Series<T: ?Sized = [Row]> {
     degree: usize,
     /// `uₙ + 2¹³·uₙ₊₁₆`, with each `u` centred.
     packed: T,
 }
 
 pub(crate) const fn series_len(p: usize) -> usize {
-    p + MAX_DIGITS
+    rows(p) + MAX_DIGITS / 16
 }
 
-impl<const N: usize> Series<[i16; N]> {
+impl<const N: usize> Series<[Row; N]> {
     /// Runs the shift register whose characteristic polynomial is `factor`.
     pub(crate) const fn new(factor: &str) -> Self {
         let factor = factor.as_bytes();
@@ -41,13 +43,13 @@ impl<const N: usize> Series<[i16; N]> {
         let mut taps = [[0u128; 7]; 3];
         each!(i in 0, degree => taps[(factor[i] - b'0') as usize][i / 128] |= 1 << (i % 128));
         let mut recent = [[0u128; 7]; 3];
-        let mut packed = [0; N];
+        let mut packed = [[0; 16]; N];
         let mut digit = 1;
-        each!(n in degree - 1, N => {
+        each!(n in degree - 1, 16 * N => {
             let centred = [0, 1, -1][digit];
-            packed[n] += centred;
+            packed[n / 16][n % 16] += centred;
             if n >= 16 {
-                packed[n - 16] += centred << 13;
+                packed[n / 16 - 1][n % 16] += centred << 13;
             }
             recent[digit][degree / 128] |= 1 << (degree % 128);
             let mut sum = 0;
@@ -61,6 +63,17 @@ impl<const N: usize> Series<[i16; N]> {
             digit = sum as usize % 3;
         });
         Self { degree, packed }
+    }
+}
+
+impl Series {
+    /// For each group of digits, the first row of `g` that counts, and the series from there on.
+    pub(crate) fn groups(&self) -> impl Iterator<Item = (usize, &[Row])> {
+        (0..self.degree.min(MAX_DIGITS).div_ceil(GROUP)).map(|group| {
+            // The series starts with degree − 1 zeros, which the low coefficients would meet.
+            let first = 2 * (self.degree / GROUP).saturating_sub(group + 1);
+            (first, &self.packed[first + 2 * group..])
+        })
     }
 }
 
@@ -78,14 +91,17 @@ pub(crate) enum Verdict {
     Undecided,
 }
 
-/// Tests the small polynomial `g`, of degree below the odd `p`. Only the verdict steers a branch.
+/// Tests the small polynomial `g`. Only the verdict steers a branch.
 #[inline(never)]
-pub(crate) fn test(backend: Backend, p: usize, all: &[&Series], g: &[Row]) -> Verdict {
+pub(crate) fn test(backend: Backend, all: &[&Series], g: &[Row]) -> Verdict {
     // Whether every factor so far, among the short ones and the long ones, has left a digit.
     let mut coprime = [1; 2];
     for series in all {
-        let counts = dispatch_narrow!(backend, |s| count_digits(s, p, series, g));
-        let total = counts.into_iter().fold(0, i16::wrapping_add);
+        let mut total = 0;
+        for (first, series) in series.groups() {
+            let counts = dispatch!(backend, |s| count_digits(s, series, &g[first..]));
+            total = counts.into_iter().fold(total, i16::wrapping_add);
+        }
         // Without the barrier, the optimiser turns this mask into a branch.
         let any = core::hint::black_box(total.wrapping_neg() >> 15);
         coprime[usize::from(series.degree > MAX_DIGITS)] &= any;
@@ -97,55 +113,45 @@ pub(crate) fn test(backend: Backend, p: usize, all: &[&Series], g: &[Row]) -> Ve
     }
 }
 
-/// Counts, lane by lane, the nonzero digits at the start of the fractional part of `g/f`.
-pub(crate) fn count_digits<S: OneRow>(
+/// Counts, lane by lane, the nonzero digits in one group of the fractional part of `g/f`.
+///
+/// `g` has an even number of rows, and `series` starts at the group's first digit. Each half of a
+/// packed sum is at most `p` in size, so eight times the sum has them 16 bits apart.
+pub(crate) fn count_digits<S: RowWise>(
     s: S,
-    p: usize,
-    series: &Series,
+    series: &[Row<S::Lane>],
     g: &[Row<S::Lane>],
 ) -> Row<S::Lane> {
-    // The series starts with degree − 1 zeros, which the low coefficients would meet.
-    let start = series.degree.saturating_sub(MAX_DIGITS + 1) & !1;
-    let (g, packed) = (&g.as_flattened()[start..=p], &series.packed[start..]);
-    match series.degree.div_ceil(GROUP) {
-        1 => correlate::<S, 1>(s, packed, g),
-        2 => correlate::<S, 2>(s, packed, g),
-        _ => correlate::<S, 3>(s, packed, g),
-    }
-}
-
-/// Each half of a packed sum is at most `p` in size, so eight times the sum has them 16 bits apart.
-fn correlate<S: OneRow, const GROUPS: usize>(s: S, packed: &[i16], g: &[S::Lane]) -> Row<S::Lane> {
     pass!(s, {
-        let zero = s.splat(0);
-        let mut sums = [s.zero_sums(); GROUPS];
-        let windows = packed.windows(GROUP * GROUPS - 15).step_by(2);
-        for (pair, window) in g.as_chunks().0.iter().zip(windows) {
-            let (weights, rows, next) = (
-                s.load_weights(pair),
-                window.as_chunks().0,
-                window[1..].as_chunks().0,
-            );
-            unroll!(I in 0, GROUPS => {
-                let terms = s.pair_neighbours(s.constant(&rows[2 * I]), s.constant(&next[2 * I]));
-                sums[I] = s.weigh_onto(sums[I], terms, weights);
+        // Each row of a vector sums its own share of `g`.
+        let mut sums = s.zero_sums();
+        for (i, g) in groups(g, S::ROWS).enumerate() {
+            let series = &series[S::ROWS * i..][..=S::ROWS];
+            let windows = s.per_row(|row| &series[row..].as_chunks().0[0]);
+            // A short chain of its own, which can overlap with the next.
+            let mut part = sums;
+            unroll!(PAIR in 0, 8 => {
+                let pairs = s.window_pairs(windows, 2 * PAIR);
+                part = s.weigh_rows::<PAIR>((PAIR > 0).then_some(part), pairs, s.at(g, 0));
             });
+            sums = s.add_sums(sums, part);
         }
 
-        let mut counts = zero;
-        for mut sums in sums {
-            for _ in 0..3 {
-                sums = s.add_sums(sums, sums);
-            }
-            let [low, high] = s.split_sums(sums);
-            // A negative low half has borrowed from the high half.
-            let high = s.sub(high, s.greater(zero, low));
-            for digit in [s.mul_high(low, s.splat(1 << 13)), high] {
-                counts = s.add(counts, s.abs(s.reduce_mod_3(digit)));
-            }
+        for _ in 0..3 {
+            sums = s.add_sums(sums, sums);
         }
-        let mut row = [0.into(); 16];
-        s.store(&mut row, counts);
-        row
+        let [low, high] = s.split_sums(sums);
+        // A negative low half has borrowed from the high half.
+        let high = s.sub(high, s.greater(s.splat(0), low));
+
+        let narrow = s.narrow();
+        let (mut counts, mut shares) = (narrow.splat(0), [[0.into(); 16]; 2]);
+        for digits in [s.mul_high(low, s.splat(1 << 13)), high] {
+            s.write(&mut shares, s.unweave(digits));
+            let digits = narrow.add(narrow.load(&shares[0]), narrow.load(&shares[1]));
+            counts = narrow.add(counts, narrow.abs(narrow.reduce_mod_3(digits)));
+        }
+        narrow.store(&mut shares[0], counts);
+        shares[0]
     })
 }

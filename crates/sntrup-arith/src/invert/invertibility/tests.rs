@@ -1,12 +1,29 @@
-//! Proves the table of factors, with naive arithmetic on digits 0, 1 and 2.
+//! Proves the table of factors and checks the kernel, with naive arithmetic on digits 0, 1 and 2.
 
+use core::array::from_fn;
 use std::vec;
 use std::vec::Vec;
 
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
+
 use super::factors::*;
+use super::{GROUP, MAX_DIGITS, count_digits};
+use crate::proof::RINGS;
+use crate::ring::trinomial::rows;
+use crate::simd::backend::dispatch;
 use crate::{Backend, R3, Ring, Ring761};
 
 type Poly = Vec<u8>;
+
+const FACTORS: [(usize, &[&str]); 6] = [
+    (653, &OF_653),
+    (761, &OF_761),
+    (857, &OF_857),
+    (953, &OF_953),
+    (1013, &OF_1013),
+    (1277, &OF_1277),
+];
 
 fn parse(factor: &str) -> Poly {
     factor.bytes().map(|digit| digit - b'0').collect()
@@ -58,15 +75,7 @@ fn is_irreducible(f: &[u8]) -> bool {
 
 #[test]
 fn factors_are_irreducible_and_multiply_to_the_modulus() {
-    let rings: [(usize, &[&str]); 6] = [
-        (653, &OF_653),
-        (761, &OF_761),
-        (857, &OF_857),
-        (953, &OF_953),
-        (1013, &OF_1013),
-        (1277, &OF_1277),
-    ];
-    for (p, factors) in rings {
+    for (p, factors) in FACTORS {
         let mut product = vec![1];
         for factor in factors.iter().copied().map(parse) {
             assert_eq!(factor.last(), Some(&1));
@@ -81,6 +90,43 @@ fn factors_are_irreducible_and_multiply_to_the_modulus() {
         (modulus[0], modulus[1], modulus[p]) = (2, 2, 1);
         assert_eq!(product, modulus, "p = {p}");
         assert!(!is_irreducible(&modulus));
+    }
+}
+
+/// The digits of the fractional part of `g/f`, by long division.
+fn fraction(g: &[u8], f: &[u8]) -> impl Iterator<Item = u8> {
+    let mut rest = remainder(g.to_vec(), f);
+    core::iter::repeat_with(move || {
+        rest.insert(0, 0);
+        let digit = rest.get(f.len() - 1).copied().unwrap_or(0);
+        rest = remainder(rest.clone(), f);
+        digit
+    })
+}
+
+#[test]
+fn every_digit_is_that_of_long_division() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for (tables, (p, factors)) in RINGS.into_iter().zip(FACTORS) {
+        let mut random = || (0..p).map(|_| (rng.next_u32() % 3) as u8).collect();
+        for g in [vec![1; p], vec![2; p], random(), random(), random()] {
+            let mut poly = vec![[0; 16]; rows(p)];
+            for (lane, &digit) in poly.as_flattened_mut().iter_mut().zip(&g) {
+                *lane = [0, 1, -1][usize::from(digit)];
+            }
+            for (series, factor) in tables.series.iter().zip(factors) {
+                let needed = series.degree.min(MAX_DIGITS).next_multiple_of(GROUP);
+                let digits: Vec<_> = fraction(&g, &parse(factor)).take(needed).collect();
+                let count = |d: &[u8], i: usize| i16::from(d[i] != 0) + i16::from(d[i + 16] != 0);
+                let expected = digits.chunks(GROUP).map(|d| from_fn(|i| count(d, i)));
+                for backend in Backend::with_twin() {
+                    let found = series.groups().map(|(first, series)| {
+                        dispatch!(backend, |s| count_digits(s, series, &poly[first..]))
+                    });
+                    assert!(found.eq(expected.clone()), "p = {p} on {backend}");
+                }
+            }
+        }
     }
 }
 
@@ -102,7 +148,7 @@ fn a_short_remainder_by_a_long_factor_is_not_taken_for_zero() {
 
 #[test]
 fn the_likely_factors_leave_out_fewer_than_one_polynomial_in_100_000() {
-    for tables in crate::proof::RINGS {
+    for tables in RINGS {
         let unlikely = &tables.series[super::likely_factors(tables.series).len()..];
         let share: f64 = unlikely
             .iter()
