@@ -68,22 +68,34 @@ pub(crate) struct Interpolation {
 #[derive(Clone, Copy)]
 pub(crate) struct Points {
     modulus: Modulus,
-    generator: i16,
+    /// Its powers `i` and `128·i`. Exponentiating for each point would take seconds to compile.
+    powers: [[i16; 128]; 2],
 }
 
 impl Points {
     pub(crate) const fn new(q: i16) -> Self {
         assert!(q % 6 == 1);
         let modulus = Modulus::new(q);
-        let generator = modulus.generator();
-        Self { modulus, generator }
+        let (mut base, mut powers) = (modulus.generator(), [[1; 128]; 2]);
+        each!(level in 0, 2 => {
+            each!(i in 1, 128 => powers[level][i] = modulus.mul(powers[level][i - 1], base));
+            base = modulus.mul(powers[level][127], base);
+        });
+        Self { modulus, powers }
+    }
+
+    /// The generator to any power.
+    const fn exp(&self, log: i32) -> i16 {
+        let log = log.rem_euclid(self.modulus.q as i32 - 1) as usize;
+        let [low, high] = &self.powers;
+        self.modulus.mul(low[log % 128], high[log / 128])
     }
 
     /// `(ζₖ·ωʲ)^exponent`. With generator `γ`, the `ζₖ` are `γ, γ⁻¹, γ², γ⁻², …`.
     const fn power(&self, k: usize, j: usize, exponent: i32) -> i16 {
         let sign = if k.is_multiple_of(2) { 1 } else { -1 };
         let log = sign * (k as i32 / 2 + 1) + j as i32 * (self.modulus.q as i32 / 6);
-        self.modulus.pow(self.generator, log * exponent)
+        self.exp(log * exponent)
     }
 
     /// `scale` times the twists of `n` pieces to the power `sign`.
@@ -140,7 +152,7 @@ impl Plan {
             p,
             modulus: m,
             tight,
-            cube_root: m.twiddle(m.pow(points.generator, q as i32 / 3)),
+            cube_root: m.twiddle(points.exp(q as i32 / 3)),
             points: points.by_coset(),
             element: Evaluation::new(points, cosets_for(p)),
             plain_weights: plain(&m, points.symmetric_parts(cosets_for(p))),

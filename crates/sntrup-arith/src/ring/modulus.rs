@@ -86,8 +86,10 @@ impl Modulus {
     pub(crate) const fn generator(&self) -> i16 {
         let order = self.q as i32 - 1;
         let (mut candidate, mut divisor) = (2, 2);
-        while divisor <= order {
-            if order % divisor == 0 && self.pow(candidate, order / divisor) == 1 {
+        while divisor * divisor <= order {
+            if order % divisor == 0
+                && (self.pow(candidate, divisor) == 1 || self.pow(candidate, order / divisor) == 1)
+            {
                 (candidate, divisor) = (candidate + 1, 1);
             }
             divisor += 1;
