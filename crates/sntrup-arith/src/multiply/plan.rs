@@ -68,26 +68,26 @@ pub(crate) struct Interpolation {
 #[derive(Clone, Copy)]
 pub(crate) struct Points {
     modulus: Modulus,
-    /// Its powers `i` and `128·i`. Exponentiating for each point would take seconds to compile.
-    powers: [[i16; 128]; 2],
+    /// The generator to each `i` and `128·i`. Exponentiating for each point is slow to compile.
+    table: [[i16; 128]; 2],
 }
 
 impl Points {
     pub(crate) const fn new(q: i16) -> Self {
         assert!(q % 6 == 1);
         let modulus = Modulus::new(q);
-        let (mut base, mut powers) = (modulus.generator(), [[1; 128]; 2]);
+        let (mut base, mut table) = (modulus.generator(), [[1; 128]; 2]);
         each!(level in 0, 2 => {
-            each!(i in 1, 128 => powers[level][i] = modulus.mul(powers[level][i - 1], base));
-            base = modulus.mul(powers[level][127], base);
+            each!(i in 1, 128 => table[level][i] = modulus.mul(table[level][i - 1], base));
+            base = modulus.mul(table[level][127], base);
         });
-        Self { modulus, powers }
+        Self { modulus, table }
     }
 
     /// The generator to any power.
     const fn exp(&self, log: i32) -> i16 {
         let log = log.rem_euclid(self.modulus.q as i32 - 1) as usize;
-        let [low, high] = &self.powers;
+        let [low, high] = &self.table;
         self.modulus.mul(low[log % 128], high[log / 128])
     }
 

@@ -129,7 +129,7 @@ pub(crate) fn count_digits<S: RowWise>(
             let series = &series[S::ROWS * i..][..=S::ROWS];
             let windows = s.per_row(|row| &series[row..].as_chunks().0[0]);
             // A short chain of its own, which can overlap with the next.
-            let mut part = sums;
+            let mut part = s.zero_sums();
             unroll!(PAIR in 0, 8 => {
                 let pairs = s.window_pairs(windows, 2 * PAIR);
                 part = s.weigh_rows::<PAIR>((PAIR > 0).then_some(part), pairs, s.at(g, 0));
