@@ -154,6 +154,12 @@ pub(crate) fn is_sntrup(group: &dyn SupportedKxGroup) -> bool {
     accepts(PASSWORD) && !accepts(PASSWORD - 1) && !accepts(PASSWORD + 1)
 }
 
+/// Whether this group has sntrup or ML-KEM. rustls's own list lacks secp384r1MLKEM1024.
+pub(crate) fn is_post_quantum(group: &dyn SupportedKxGroup) -> bool {
+    let name = group.name();
+    is_sntrup(group) || name.post_quantum_secure() || name == NamedGroup::secp384r1MLKEM1024
+}
+
 /// A client's keys, waiting for the server's share.
 struct Offer<P: ParameterSet> {
     group: NamedGroup,

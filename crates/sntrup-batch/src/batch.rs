@@ -63,8 +63,6 @@ pub fn generate_on<P: ParameterSet, M: Multiplier<P::Ring>>(
     if bytes > MAX_BYTES || keys.try_reserve_exact(n).is_err() {
         return Err(Error::TooManyKeys { requested: n });
     }
-    #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-    crate::huge_pages::prefault(keys.spare_capacity_mut());
     on_stack(|work: &mut Generation<P, M>| {
         while keys.len() < n {
             let count = MAX_SHARED.min(n - keys.len());

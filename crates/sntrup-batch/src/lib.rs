@@ -19,8 +19,6 @@ extern crate std;
 mod batch;
 mod error;
 mod heap;
-#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-mod huge_pages;
 #[cfg(feature = "paper")]
 pub mod paper;
 #[cfg(feature = "std")]

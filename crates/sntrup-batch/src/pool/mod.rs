@@ -1,12 +1,14 @@
 //! A stock of keys, made in batches and handed out one at a time.
 //!
 //! From the top down: `process` gives each process its own `store`, which shares a `stock` between
-//! threads and has a `factory` fill its batches. Only `os` differs between systems.
+//! threads and has a `factory` fill its batches. The stock sizes them by `demand`. Only `os` differs
+//! between systems.
 
 mod age;
+mod demand;
 mod factory;
 mod options;
-#[cfg_attr(all(unix, not(miri)), path = "os/unix.rs")]
+#[cfg_attr(all(unix, not(miri)), path = "os/unix/mod.rs")]
 #[cfg_attr(any(not(unix), miri), path = "os/forkless.rs")]
 mod os;
 mod process;
@@ -48,18 +50,22 @@ const MAX_WARM_UP: usize = 1 << 16;
 /// # Ok::<(), sntrup_batch::Error>(())
 /// ```
 ///
-/// A pool starts empty, and its first key costs about as much as any lone key. Batches then grow
-/// with demand. A thread that finds the pool empty makes the next batch, and holds up no other
-/// thread. [`start_refill`](Self::start_refill) moves that work to the background.
+/// A pool starts empty, and makes batches only under a load that will use them before they
+/// [expire](PoolOptions::max_age). Until then a key costs about as much as any lone key. A thread
+/// that finds the pool empty makes the next batch, and holds up no other thread.
+/// [`start_refill`](Self::start_refill) moves that work to the background.
 ///
 /// The pool's copy of a key is wiped when the key is taken, expires or is discarded, and when the
 /// pool is dropped.
 ///
 /// # Copies of the process
 ///
-/// After `fork` or `clone`, the child's pool is as new: it has no keys, counts, lock or refill
-/// thread of the parent's. A pool cannot tell that a snapshot of its machine was restored, so call
-/// [`clear`](Self::clear) then.
+/// After `fork`, the child's pool is as new: it has no keys, counts, lock or refill thread of the
+/// parent's.
+///
+/// By default no key is handed out more than 100 ms after it was made, so every copy of a quiet
+/// program's snapshot makes its own. Where `/dev/sysgenid` exists, a restore discards all keys.
+/// Elsewhere, a program that asked for a stock calls [`clear`](Self::clear) after a restore.
 pub struct Pool<P: ParameterSet> {
     options: PoolOptions,
     lineage: Lineage<KeyFactory<P>>,
@@ -110,7 +116,9 @@ impl<P: ParameterSet> Pool<P> {
 
     /// Tops the pool up to `n` keys on this thread, and sizes later batches for that much demand.
     ///
-    /// The keys expire like any others. An unpooled pool makes none.
+    /// From then on keys are kept for 60 seconds, unless [`max_age`](PoolOptions::max_age) is set.
+    /// Calls that overlap share the work, and each returns once the rest is under way. An unpooled
+    /// pool makes no keys.
     ///
     /// # Errors
     ///
@@ -134,7 +142,8 @@ impl<P: ParameterSet> Pool<P> {
     /// ```
     ///
     /// The thread keeps up to four batches in stock, and wipes keys as they expire. When nobody
-    /// takes them, it lets the pool run empty and sleeps.
+    /// takes them, it lets the pool run empty and sleeps. From this call on, keys are kept for 60
+    /// seconds, unless [`max_age`](PoolOptions::max_age) is set.
     ///
     /// Each call starts another thread, except on an unpooled pool, which needs none. Threads do
     /// not survive `fork`, so a child that wants one calls this again.
@@ -146,6 +155,9 @@ impl<P: ParameterSet> Pool<P> {
         if !self.options.is_pooled() {
             return Ok(RefillGuard::without_thread());
         }
+        // The first request may open a device under a lock. A child forked while the thread held
+        // that lock would wait for ever. The thread reports any failure by itself.
+        _ = getrandom::fill(&mut [0]);
         RefillGuard::spawn(self.local().ok_or(Error::NoThread)?)
     }
 

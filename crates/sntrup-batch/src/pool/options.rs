@@ -21,16 +21,16 @@ use core::time::Duration;
 #[non_exhaustive]
 pub struct PoolOptions {
     pub(super) max_batch: usize,
-    pub(super) max_age: Duration,
+    max_age: Option<Duration>,
     unpooled: bool,
 }
 
 impl PoolOptions {
-    /// The defaults: batches of up to 32 keys, which are kept for up to 60 seconds.
+    /// The defaults: batches of up to 32 keys, and the ages that [`max_age`](Self::max_age) gives.
     pub const fn new() -> Self {
         Self {
             max_batch: 32,
-            max_age: Duration::from_secs(60),
+            max_age: None,
             unpooled: false,
         }
     }
@@ -53,8 +53,12 @@ impl PoolOptions {
     /// Age counts from before the key's randomness was drawn, and includes time that the machine
     /// spent suspended. Zero means [`unpooled`](Self::unpooled), and [`Duration::MAX`] keeps keys
     /// for ever.
+    ///
+    /// If this is not set, the age is 100 ms, so that a snapshot of a quiet program has no key that
+    /// it will use. It becomes 60 seconds once the program asks for a stock, by
+    /// [`warm_up`](super::Pool::warm_up) or [`start_refill`](super::Pool::start_refill).
     pub const fn max_age(mut self, age: Duration) -> Self {
-        self.max_age = age;
+        self.max_age = Some(age);
         self
     }
 
@@ -65,7 +69,16 @@ impl PoolOptions {
     }
 
     pub(super) const fn is_pooled(&self) -> bool {
-        !self.unpooled && !self.max_age.is_zero()
+        !self.unpooled && !self.lifetime(false).is_zero()
+    }
+
+    /// The age at which keys expire.
+    pub(super) const fn lifetime(&self, has_asked_for_stock: bool) -> Duration {
+        match self.max_age {
+            Some(age) => age,
+            None if has_asked_for_stock => Duration::from_secs(60),
+            None => Duration::from_millis(100),
+        }
     }
 }
 

@@ -5,12 +5,14 @@
 use core::mem;
 use core::time::Duration;
 use std::collections::VecDeque;
+use std::vec::Vec;
 
 use sntrup_arith::internal::{Zeroed, hand_over};
 
 use super::age::Moment;
+use super::demand::Demand;
 use super::options::PoolOptions;
-use super::os::{Ledger, Slots};
+use super::os::{Ledger, Restores, Slots};
 use super::stats::PoolStats;
 use crate::heap::OutOfMemory;
 
@@ -19,17 +21,20 @@ const BATCHES_AHEAD: usize = 4;
 
 pub struct Stock<K: Zeroed> {
     options: PoolOptions,
-    /// Oldest first, and none of them empty.
+    /// The age at which keys expire.
+    lifetime: Duration,
+    /// In the order that they were shelved, and none of them empty.
     batches: VecDeque<Batch<K>>,
-    /// Used-up batches, oldest first. Their memory is reused, because fresh pages are slow.
+    /// Used-up batches. Their memory is reused, because fresh pages are slow.
     spares: VecDeque<Batch<K>>,
-    /// Rises by one with each request, and collapses when keys expire. Batches of this size double,
-    /// so a burst of takes leaves fewer keys unused than it used.
-    demand: usize,
+    /// Batches to wipe and free once the lock is released, since that can take long.
+    waste: Vec<Batch<K>>,
+    demand: Demand,
     /// Counts the calls of `clear`, to recognise batches that were ordered before one.
     epoch: u64,
     /// Opened before the first batch, so that a program that takes one key does not pay for it.
     ledger: Option<Ledger>,
+    restores: Restores,
     pub stats: PoolStats,
 }
 
@@ -53,16 +58,29 @@ pub struct Batch<K: Zeroed> {
 }
 
 impl<K: Zeroed> Stock<K> {
-    pub fn new(options: PoolOptions) -> Self {
+    /// Without `restores`, a restore that the system announces would be missed, so nothing is stocked.
+    pub fn new(options: PoolOptions, restores: Option<Restores>) -> Self {
+        let options = match restores {
+            Some(_) => options,
+            None => options.unpooled(),
+        };
+        let most_keys = usize::from(options.is_pooled()) * BATCHES_AHEAD * options.max_batch;
         Self {
             options,
+            lifetime: options.lifetime(false),
             batches: VecDeque::new(),
             spares: VecDeque::new(),
-            demand: 0,
+            waste: Vec::new(),
+            demand: Demand::up_to(most_keys),
             epoch: 0,
             ledger: None,
+            restores: restores.unwrap_or(Restores::UNWATCHED),
             stats: PoolStats::default(),
         }
+    }
+
+    pub fn is_pooled(&self) -> bool {
+        self.options.is_pooled()
     }
 
     pub fn available(&self) -> usize {
@@ -79,11 +97,11 @@ impl<K: Zeroed> Stock<K> {
         if !self.batches.is_empty() && !self.ledger.as_mut().is_some_and(Ledger::claim) {
             self.clear();
         }
-        self.expect(self.demand + 1);
+        self.demand.count_take(now);
 
         let Some(batch) = self.batches.front_mut() else {
             self.stats.misses += 1;
-            return Some(match self.demand.min(self.options.max_batch) {
+            return Some(match self.demand.batch().min(self.options.max_batch) {
                 0 | 1 => self.order_lone_key(now),
                 size => self.order(size, now),
             });
@@ -100,12 +118,11 @@ impl<K: Zeroed> Stock<K> {
         None
     }
 
-    /// Raises the demand to `keys`, as far as the options allow.
-    pub fn expect(&mut self, keys: usize) {
-        if self.options.is_pooled() {
-            let most = BATCHES_AHEAD * self.options.max_batch;
-            self.demand = keys.clamp(self.demand, most);
-        }
+    /// The program wants `keys` made ahead. From now on, keys last as long as a stock's do.
+    pub fn ask_for(&mut self, keys: usize, now: Moment) {
+        self.expire(now);
+        self.lifetime = self.options.lifetime(true);
+        self.demand.expect(keys, now);
     }
 
     /// Orders one batch, as near to `size` as the options allow.
@@ -131,14 +148,15 @@ impl<K: Zeroed> Stock<K> {
 
     /// The size of the batch that background refill should make now, if any.
     pub fn shortfall(&self) -> Option<usize> {
-        // At most half the demand, so that there are keys to take while the batch is made.
-        let size = (self.demand / 2).clamp(1, self.options.max_batch);
-        (self.available() + size <= self.demand).then_some(size)
+        let wanted = self.demand.stock();
+        // At most half, so that there are keys to take while the batch is made.
+        let size = (wanted / 2).clamp(1, self.options.max_batch);
+        (self.available() + size <= wanted).then_some(size)
     }
 
     /// Whether takers will soon find nothing.
     pub fn is_low(&self) -> bool {
-        self.available() * BATCHES_AHEAD < self.demand
+        self.available() * BATCHES_AHEAD < self.demand.stock()
     }
 
     /// Adds a finished batch, unless `clear` was called after it was ordered, or there is no room.
@@ -149,37 +167,63 @@ impl<K: Zeroed> Stock<K> {
             self.batches.push_back(batch);
         } else {
             self.stats.discarded += batch.len as u64;
+            self.throw_away(batch);
         }
         room.map_err(|_| OutOfMemory)
     }
 
-    /// Wipes the keys that are too old, and frees memory that has been idle for as long.
+    /// Discards the batches that are too old, used up or not, and lets the demand fade.
     pub fn expire(&mut self, now: Moment) {
-        let max_age = self.options.max_age;
-        let is_old = |batch: &Batch<K>| now.since(batch.born) >= max_age;
-        while let Some(batch) = self.batches.front().filter(|batch| is_old(batch)) {
+        let lifetime = self.lifetime;
+        let is_old = |batch: &mut Batch<K>| now.since(batch.born) >= lifetime;
+        while let Some(batch) = self.batches.pop_front_if(is_old) {
             self.stats.available -= batch.len as u64;
             self.stats.expired += batch.len as u64;
-            self.demand = self.demand.min(self.options.max_batch) / 4;
-            self.batches.pop_front();
+            self.throw_away(batch);
         }
-        while self.spares.front().is_some_and(is_old) {
-            self.spares.pop_front();
+        while let Some(spare) = self.spares.pop_front_if(is_old) {
+            self.throw_away(spare);
         }
+        self.demand.fade(now, lifetime);
     }
 
-    /// How long until `expire` next has keys to wipe.
+    /// How long until `expire` next has keys to discard.
     pub fn next_expiry(&self, now: Moment) -> Option<Duration> {
         let age = now.since(self.batches.front()?.born);
-        Some(self.options.max_age.saturating_sub(age))
+        Some(self.lifetime.saturating_sub(age))
     }
 
-    /// Wipes every key, frees their memory, and cancels every order.
+    /// Discards every batch, and cancels every order.
     pub fn clear(&mut self) {
         self.epoch += 1;
         self.stats.discarded += mem::take(&mut self.stats.available);
-        self.batches = VecDeque::new();
-        self.spares = VecDeque::new();
+        let (batches, spares) = (mem::take(&mut self.batches), mem::take(&mut self.spares));
+        for batch in batches.into_iter().chain(spares) {
+            self.throw_away(batch);
+        }
+    }
+
+    /// Every copy of a restored machine has the same keys.
+    pub fn clear_if_restored(&mut self) {
+        if self.restores.happened() {
+            self.clear();
+        }
+    }
+
+    /// With no room in the waste, the batch is wiped here.
+    fn throw_away(&mut self, batch: Batch<K>) {
+        if self.waste.try_reserve(1).is_ok() {
+            self.waste.push(batch);
+        }
+    }
+
+    pub fn has_waste(&self) -> bool {
+        !self.waste.is_empty()
+    }
+
+    /// The discarded batches. Dropping them wipes their keys.
+    pub fn take_waste(&mut self) -> Vec<Batch<K>> {
+        mem::take(&mut self.waste)
     }
 }
 

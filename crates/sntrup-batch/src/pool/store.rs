@@ -1,12 +1,11 @@
 //! Sharing a stock between threads.
 //!
 //! This is all of the pool's locking. A batch is ordered under the lock, made without it, and
-//! shelved under it again. The stock keeps no record of orders, so no thread ever waits for
-//! another's batch, and one that fails or panics leaves nothing to undo.
+//! shelved under it again. No thread ever waits for another's batch.
 //!
 //! The tests compile this file a second time, with loom's types as `super::sync`.
 
-use core::sync::atomic::{AtomicBool, Ordering};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use core::time::Duration;
 use core::{mem, slice};
 use std::sync::{PoisonError, TryLockError};
@@ -18,6 +17,7 @@ use crate::error::Error;
 use crate::pool::age::Moment;
 use crate::pool::factory::Factory;
 use crate::pool::options::PoolOptions;
+use crate::pool::os::Restores;
 use crate::pool::stats::PoolStats;
 use crate::pool::stock::{Order, Stock};
 
@@ -37,6 +37,8 @@ pub struct Store<F: Factory> {
     state: Mutex<State<F::Key>>,
     /// Only refill threads wait on this.
     bell: Condvar,
+    /// The keys that calls of `warm_up` are making, which other such calls need not.
+    warming: AtomicUsize,
 }
 
 struct State<K: Zeroed> {
@@ -62,19 +64,41 @@ enum Alarm {
 #[derive(Default)]
 pub struct StopFlag(AtomicBool);
 
+/// Counts keys until it is dropped, so that a batch that fails or panics is not waited for.
+struct OnOrder<'a>(&'a AtomicUsize, usize);
+
+impl<'a> OnOrder<'a> {
+    fn count(total: &'a AtomicUsize, keys: usize) -> Self {
+        total.fetch_add(keys, Ordering::Relaxed);
+        Self(total, keys)
+    }
+}
+
+impl Drop for OnOrder<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Ordering::Relaxed);
+    }
+}
+
 type Locked<'a, F> = MutexGuard<'a, State<<F as Factory>::Key>>;
 
 impl<F: Factory> Store<F> {
     pub fn new(options: PoolOptions, factory: F) -> Self {
+        Self::watching(Restores::watch(), options, factory)
+    }
+
+    pub fn watching(restores: Option<Restores>, options: PoolOptions, factory: F) -> Self {
+        let stock = Stock::new(options, restores);
         Self {
             factory,
-            is_pooled: options.is_pooled(),
+            is_pooled: stock.is_pooled(),
             state: Mutex::new(State {
-                stock: Stock::new(options),
+                stock,
                 alarm: Alarm::Off,
                 closed: false,
             }),
             bell: Condvar::new(),
+            warming: AtomicUsize::new(0),
         }
     }
 
@@ -89,17 +113,22 @@ impl<F: Factory> Store<F> {
     }
 
     pub fn warm_up(&self, n: usize) -> Result<(), Error> {
-        if !self.is_pooled {
+        if !self.is_pooled || n == 0 {
             return Ok(());
         }
         let mut state = self.lock();
-        state.stock.expire(Moment::now());
-        state.stock.expect(n);
+        state.stock.ask_for(n, Moment::now());
         // Counted once, so that takers cannot keep this call going for ever.
-        let mut missing = n.saturating_sub(state.stock.available());
-        while missing > 0 {
+        let mut most = n.saturating_sub(state.stock.available());
+        loop {
+            let coming = state.stock.available() + self.warming.load(Ordering::Relaxed);
+            let missing = n.saturating_sub(coming).min(most);
+            if missing == 0 {
+                break;
+            }
             let order = state.stock.order(missing, Moment::now());
-            missing -= order.size;
+            most -= order.size;
+            let _on_order = OnOrder::count(&self.warming, order.size);
             self.unlock(state);
             state = self.make(order).map_err(requesting(n))?;
         }
@@ -124,14 +153,17 @@ impl<F: Factory> Store<F> {
     /// The whole life of a refill thread.
     pub fn refill(&self, stop: &StopFlag) {
         let mut state = self.lock();
-        state.stock.expect(usize::MAX);
+        state.stock.ask_for(usize::MAX, Moment::now());
         let mut taken = state.stock.stats.taken;
         let mut has_failed = false;
 
         while !state.closed && !stop.0.load(Ordering::Relaxed) {
             let now = Moment::now();
             state.stock.expire(now);
-            if mem::take(&mut has_failed) {
+            if state.stock.has_waste() {
+                self.unlock(state);
+                state = self.lock();
+            } else if mem::take(&mut has_failed) {
                 state = self.wait(state, RETRY);
             } else if let Some(size) = state.stock.shortfall() {
                 let order = state.stock.order(size, now);
@@ -174,12 +206,20 @@ impl<F: Factory> Store<F> {
     ///
     /// Returns false if the store was locked at the fork. It may then be half changed for ever.
     pub fn try_clear(&self) -> bool {
-        match self.state.try_lock() {
-            Ok(mut state) => state.stock.clear(),
-            Err(TryLockError::Poisoned(state)) => state.into_inner().stock.clear(),
+        let mut state = match self.state.try_lock() {
+            Ok(state) => state,
+            Err(TryLockError::Poisoned(state)) => state.into_inner(),
             Err(TryLockError::WouldBlock) => return false,
-        }
+        };
+        state.stock.clear();
+        drop(state.stock.take_waste());
         true
+    }
+
+    #[cfg(test)]
+    pub fn while_locked<T>(&self, body: impl FnOnce() -> T) -> T {
+        let _state = self.lock();
+        body()
     }
 
     /// Fills an order and keeps one of its keys, so that other takers cannot starve this one.
@@ -213,7 +253,10 @@ impl<F: Factory> Store<F> {
         let no_memory = Error::TooManyKeys { requested };
         let mut batch = order.into_batch().ok_or(no_memory)?;
         let mut state = guarded(|| self.generate(batch.keys()))?;
-        state.stock.shelve(batch).map_err(|_| no_memory)?;
+        if state.stock.shelve(batch).is_err() {
+            self.unlock(state);
+            return Err(no_memory);
+        }
         Ok(state)
     }
 
@@ -222,7 +265,11 @@ impl<F: Factory> Store<F> {
         let outcome = self.factory.fill(keys);
         let mut state = self.lock();
         let stats = &mut state.stock.stats;
-        outcome.inspect_err(|_| stats.failures += 1)?;
+        if let Err(error) = outcome {
+            stats.failures += 1;
+            self.unlock(state);
+            return Err(error);
+        }
         stats.generated += keys.len() as u64;
         stats.batches += 1;
         Ok(state)
@@ -230,7 +277,9 @@ impl<F: Factory> Store<F> {
 
     /// No panic can leave a key in two places, so a poisoned lock is still good.
     fn lock(&self) -> Locked<'_, F> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.stock.clear_if_restored();
+        state
     }
 
     /// Releases the lock, and wakes the refill threads if the stock is now as they asked.
@@ -242,16 +291,24 @@ impl<F: Factory> Store<F> {
             Alarm::Shortfall => stock.shortfall().is_some(),
             Alarm::ShortfallOrKeys => stock.shortfall().is_some() || stock.available() > 0,
         };
-        if is_due {
-            self.ring(state);
-        }
+        self.release(state, is_due);
     }
 
     /// Releases the lock and wakes the refill threads.
-    fn ring(&self, mut state: Locked<'_, F>) {
-        state.alarm = Alarm::Off;
+    fn ring(&self, state: Locked<'_, F>) {
+        self.release(state, true);
+    }
+
+    /// Discarded keys are wiped last, so that no other thread waits for that.
+    fn release(&self, mut state: Locked<'_, F>, must_ring: bool) {
+        let _waste = state.stock.take_waste();
+        if must_ring {
+            state.alarm = Alarm::Off;
+        }
         drop(state);
-        self.bell.notify_all();
+        if must_ring {
+            self.bell.notify_all();
+        }
     }
 
     fn wait<'a>(&self, state: Locked<'a, F>, timeout: Duration) -> Locked<'a, F> {

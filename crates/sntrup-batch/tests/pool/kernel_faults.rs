@@ -1,9 +1,12 @@
-//! The pool on a Linux kernel that refuses calls, ignores them or reuses ids.
+//! The pool on a Linux kernel that refuses calls, ignores them, reuses ids or announces restores.
 
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
 use std::{env, process};
 
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use sntrup_batch::Error;
+use sntrup_kem::{Sntrup653, SystemRng};
 
 use crate::child::{Split, alone};
 use crate::fork::{OPTIONS, assert_noticed, take_in_a_family};
@@ -11,8 +14,11 @@ use crate::{Pool, assert_distinct, take, take_many};
 
 /// From now on, this process and its children skip `call` and get `-errno` as its result.
 fn fake(call: libc::c_long, errno: libc::c_int) {
+    intercept(call, SeccompAction::Errno(errno as u32));
+}
+
+fn intercept(call: libc::c_long, action: SeccompAction) {
     let rules = [(call as _, Vec::new())].into();
-    let action = SeccompAction::Errno(errno as u32);
     let machine = env::consts::ARCH.try_into().unwrap();
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, action, machine).unwrap();
     seccompiler::apply_filter(&BpfProgram::try_from(filter).unwrap()).unwrap();
@@ -108,4 +114,51 @@ fn a_refused_thread_is_an_error() {
         assert_eq!(pool.start_refill().err(), Some(Error::NoThread));
         assert_distinct(&take_many(&pool, 4));
     });
+}
+
+#[test]
+fn the_random_device_is_open_before_a_refill_thread_starts() {
+    alone(|| {
+        fake(libc::SYS_getrandom, libc::ENOSYS);
+        fake(libc::SYS_clone, libc::EAGAIN);
+        fake(libc::SYS_clone3, libc::EAGAIN);
+        let is_open = || {
+            let files = fs::read_dir("/proc/self/fd").unwrap();
+            let mut paths = files.flat_map(|file| fs::read_link(file?.path()));
+            paths.any(|path| path.ends_with("urandom"))
+        };
+        assert!(!is_open());
+        assert_eq!(Pool::new().start_refill().err(), Some(Error::NoThread));
+        assert!(is_open());
+    });
+}
+
+#[test]
+fn a_large_batch_gives_the_kernel_no_advice() {
+    alone(|| {
+        // A child, since the test harness gives some when a thread ends.
+        Split::Fork.run(|| {
+            intercept(libc::SYS_madvise, SeccompAction::KillProcess);
+            std::mem::forget(sntrup_batch::generate::<Sntrup653>(600, &mut SystemRng).unwrap());
+            Vec::new()
+        });
+    });
+}
+
+#[test]
+#[ignore = "needs a /dev of its own, which scripts/safety/snapshots gives it"]
+fn a_restore_that_the_system_announces_discards_the_stock() {
+    let device = File::options().write(true).open("/dev/sysgenid").unwrap();
+    assert!(device.metadata().unwrap().is_file(), "this one is real");
+    let pool = Pool::with_options(OPTIONS);
+    for restores in 1..3_u32 {
+        pool.warm_up(4).unwrap();
+        device.write_all_at(&restores.to_ne_bytes(), 0).unwrap();
+        take(&pool);
+        let stats = pool.stats();
+        assert_eq!(
+            [stats.misses, stats.discarded],
+            [1, 4].map(|n| n * u64::from(restores))
+        );
+    }
 }

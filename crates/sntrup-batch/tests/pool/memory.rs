@@ -6,13 +6,14 @@ use std::hint::black_box;
 use std::io::{Read, Write, pipe};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
+use std::thread;
 use std::time::Duration;
 
 use sntrup_batch::PoolOptions;
-use sntrup_kem::{DecapsulationKey, Sntrup653, SystemRng};
+use sntrup_kem::{DecapsulationKey, Sntrup653};
 
 use crate::child::{Split, alone};
-use crate::{Pool, take_many, wait_until};
+use crate::{Pool, take, take_many, wait_until};
 
 type Key = DecapsulationKey<Sntrup653>;
 
@@ -93,7 +94,7 @@ fn stray_pieces(body: impl FnOnce(&mut dyn FnMut(&Key))) -> usize {
 fn a_taken_key_is_the_only_copy() {
     alone(|| {
         // Made alone, kept from a new batch, and taken from stock.
-        for earlier in 0..3 {
+        for earlier in [0, 3, 4] {
             let used_pool = || {
                 let pool = Pool::with_options(OPTIONS);
                 take_many(&pool, earlier);
@@ -181,21 +182,29 @@ fn nothing_outlives_a_pool_and_its_guard_in_either_order() {
     });
 }
 
+/// Whether the key that `pool` hands out next is already in the memory that a snapshot would have.
+fn is_next_key_in_a_snapshot(pool: &Pool) -> bool {
+    let writable = Mapping::all("self").into_iter().filter(|m| m.has("wr"));
+    let snapshot = Vec::from_iter(writable.map(|mapping| read("self", mapping.range)));
+    let key = take(pool);
+    let has_key = |memory: &Vec<u8>| memory.windows(key.len()).any(|window| window == key);
+    snapshot.iter().any(has_key)
+}
+
 #[test]
-fn no_advice_outlives_a_batch() {
+fn a_snapshot_of_a_quiet_program_has_its_next_key_only_if_it_asked_for_a_stock() {
     alone(|| {
-        let advised = || {
-            let mappings = Mapping::all("self").into_iter();
-            let advised =
-                mappings.filter(|m| ["hg", "nh", "dd", "wf"].iter().any(|flag| m.has(flag)));
-            Vec::from_iter(advised.map(|mapping| mapping.range))
-        };
-        let before = advised();
-        // The C library maps the first batch apart, and then keeps blocks of its size in the heap.
-        for _ in 0..2 {
-            drop(sntrup_batch::generate::<Sntrup653>(600, &mut SystemRng).unwrap());
+        let (plain, warmed, patient) = (Pool::new(), Pool::new(), Pool::with_options(OPTIONS));
+        plain.warm_up(0).unwrap();
+        warmed.warm_up(1).unwrap();
+        for (pool, expected) in [(plain, false), (warmed, true), (patient, true)] {
+            wait_until(|| {
+                take(&pool);
+                pool.stats().available > 0
+            });
+            thread::sleep(Duration::from_millis(100));
+            assert_eq!(is_next_key_in_a_snapshot(&pool), expected);
         }
-        assert_eq!(advised(), before);
     });
 }
 
@@ -203,7 +212,7 @@ fn no_advice_outlives_a_batch() {
 fn steady_use_maps_no_more_memory() {
     alone(|| {
         let pool = Pool::with_options(OPTIONS);
-        take_many(&pool, 40);
+        take_many(&pool, 10);
         let before = footprint();
         for _ in 0..100 {
             take_many(&pool, 1);

@@ -31,7 +31,7 @@ fn keys_of_every_set_work_however_they_were_made() {
             }
         };
         // Alone, in fresh memory, in reused memory, and in the background.
-        use_keys(3);
+        use_keys(4);
         let _refill = pool.start_refill().unwrap();
         wait_until(|| pool.stats().available >= 4);
         use_keys(2);
@@ -53,8 +53,8 @@ fn the_first_take_makes_one_key_and_batches_then_grow() {
 
     take_many(&pool, 63);
     let stats = pool.stats();
-    assert_eq!(stats.generated, 1 + 2 + 4 + 8 + 16 + 32 + 32);
-    assert_eq!((stats.batches, stats.misses, stats.taken), (7, 7, 64));
+    assert_eq!(stats.generated, 3 + 2 + 3 + 4 + 6 + 9 + 14 + 21 + 31);
+    assert_eq!((stats.batches, stats.misses, stats.taken), (11, 11, 64));
     assert_adds_up(stats);
 }
 

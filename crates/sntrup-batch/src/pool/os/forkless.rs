@@ -1,4 +1,4 @@
-//! The counterpart of `unix.rs` for Windows, Miri and other systems where a process cannot be copied.
+//! The counterpart of `unix` for Windows, Miri and other systems where a process cannot be copied.
 
 use std::vec::Vec;
 
@@ -27,6 +27,20 @@ impl Ledger {
 
     pub fn claim(&mut self) -> bool {
         true
+    }
+}
+
+pub struct Restores;
+
+impl Restores {
+    pub const UNWATCHED: Self = Self;
+
+    pub fn watch() -> Option<Self> {
+        Some(Self)
+    }
+
+    pub fn happened(&mut self) -> bool {
+        false
     }
 }
 

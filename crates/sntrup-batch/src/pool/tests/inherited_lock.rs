@@ -2,14 +2,13 @@
 
 #![expect(unsafe_code, reason = "forks")]
 
-use std::boxed::Box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::channel;
 use std::thread;
 
 use triomphe::Arc;
 
-use super::{Counter, ON_WIPE, take};
+use super::{Counter, take};
 use crate::pool::process::Lineage;
 use crate::{PoolOptions, RefillGuard};
 
@@ -23,11 +22,8 @@ fn a_child_takes_clears_and_drops_without_the_lock() {
     let inherited = Arc::clone(&local);
 
     let ((lock, locked), (release, released)) = (channel(), channel::<()>());
-    let holder = thread::spawn(move || {
-        // `clear` wipes under the lock.
-        ON_WIPE.set(Box::new(move |_| _ = (lock.send(()), released.recv())));
-        local.store.clear();
-    });
+    let hold = move || _ = (lock.send(()), released.recv());
+    let holder = thread::spawn(move || local.store.while_locked(hold));
     locked.recv().unwrap();
 
     // SAFETY: the child uses only the pool and the allocator, which the C library keeps usable.

@@ -3,11 +3,14 @@
 #[cfg(all(unix, not(miri)))]
 mod inherited_lock;
 mod model;
+#[cfg(all(unix, not(miri)))]
+mod restores;
 mod rules;
 mod threads;
 
 use core::cell::RefCell;
 use core::sync::atomic::{AtomicU64, Ordering};
+use core::time::Duration;
 use std::boxed::Box;
 use std::vec::Vec;
 
@@ -16,6 +19,9 @@ use super::options::PoolOptions;
 use super::process::Lineage;
 use super::store::Store;
 use crate::Error;
+
+/// No key expires, however slowly a test runs.
+const FOR_EVER: PoolOptions = PoolOptions::new().max_age(Duration::MAX);
 
 /// A key. Zero is blank.
 #[derive(Debug)]

@@ -3,6 +3,7 @@
 //! Loom's timed waits never time out, so nothing here can rely on a nap ending.
 
 #[expect(clippy::duplicate_mod, reason = "the same code, on loom's lock")]
+#[expect(dead_code, reason = "a hook for other tests")]
 #[path = "../store.rs"]
 mod store;
 
@@ -94,6 +95,11 @@ impl Model {
         self.try_take().unwrap()
     }
 
+    /// After these, takes make batches.
+    fn take_the_lone_keys(&self) {
+        (0..3).for_each(|_| _ = self.take());
+    }
+
     /// Loom fails a schedule in which this never ends.
     fn wait_until_made(&self, keys: u64) {
         while self.made.load(SeqCst) < keys {
@@ -112,6 +118,7 @@ fn assert_distinct(keys: &[u64]) {
 #[test]
 fn takers_never_share_a_key() {
     Model::check(2, NO_FAILURE, |model| {
+        model.take_the_lone_keys();
         let others = [(); 2].map(|()| model.spawn(Model::take));
         let mut keys = std::vec![model.take(), model.take()];
         keys.extend(others.map(|other| other.join().unwrap()));
@@ -133,7 +140,10 @@ fn takers_and_background_refill_never_share_a_key() {
 #[test]
 fn no_key_from_before_a_clear_is_taken_after_it() {
     let makers: [fn(&Model); 2] = [
-        |model| clear_during(model, |model| _ = [model.take(), model.take()]),
+        |model| {
+            model.take_the_lone_keys();
+            clear_during(model, |model| _ = [model.take(), model.take()]);
+        },
         |model| clear_during(model, |model| model.store.warm_up(3).unwrap()),
     ];
     for scenario in makers {
@@ -157,13 +167,24 @@ fn clear_during(model: &Model, work: fn(&Model)) {
 }
 
 #[test]
+fn two_warm_ups_make_one_stock() {
+    Model::check(2, NO_FAILURE, |model| {
+        let other = model.spawn(|model| model.store.warm_up(5).unwrap());
+        model.store.warm_up(5).unwrap();
+        other.join().unwrap();
+        assert_eq!(model.store.stats().available, 5);
+    });
+}
+
+#[test]
 fn a_failure_reaches_one_taker_and_none_of_its_keys_is_taken() {
-    Model::check(2, 2, |model| {
+    Model::check(2, 4, |model| {
+        model.take_the_lone_keys();
         let other = model.spawn(|model| [model.try_take(), model.try_take()]);
         let results = [[model.try_take(), model.try_take()], other.join().unwrap()];
         let keys = Vec::from_iter(results.into_iter().flatten().flatten());
         assert_distinct(&keys);
-        assert!(keys.len() == 3 && !keys.contains(&2), "{keys:?}");
+        assert!(keys.len() == 3 && !keys.contains(&4), "{keys:?}");
     });
 }
 

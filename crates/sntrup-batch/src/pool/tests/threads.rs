@@ -10,10 +10,10 @@ use std::time::Instant;
 
 use triomphe::Arc;
 
-use super::{Counter, take, wiped_by};
+use super::{Counter, FOR_EVER, take, wiped_by};
 use crate::pool::os::ForkMark;
 use crate::pool::process::Local;
-use crate::pool::store::Store;
+use crate::pool::store::{StopFlag, Store};
 use crate::{Error, PoolOptions, RefillGuard};
 
 /// Only a hung test waits this long.
@@ -26,6 +26,11 @@ fn local(options: PoolOptions, factory: Counter) -> Arc<Local<Counter>> {
         mark: ForkMark::new().unwrap(),
         store: Store::new(options, factory),
     })
+}
+
+/// Takes the keys 1 to 3, after which the next take makes a batch of two.
+fn take_the_lone_keys(store: &Store<Counter>) {
+    assert_eq!([(); 3].map(|()| take(store).unwrap()), [1, 2, 3]);
 }
 
 /// A factory that stops in the batch that ends with key `at`. It says so, and waits to be resumed.
@@ -52,30 +57,32 @@ fn wait_until(condition: impl Fn() -> bool) {
 
 #[test]
 fn nobody_waits_for_a_slow_batch() {
-    let (factory, paused, resume) = pausing(3);
-    let store = &local(PoolOptions::new(), factory).store;
-    assert_eq!(take(store), Ok(1));
+    let (factory, paused, resume) = pausing(5);
+    let store = &local(FOR_EVER, factory).store;
+    take_the_lone_keys(store);
     thread::scope(|scope| {
         let slow = scope.spawn(|| take(store));
         paused.recv_timeout(PATIENCE).unwrap();
-        assert_eq!([(); 3].map(|()| take(store).unwrap()), [6, 5, 4]);
+        assert_eq!([(); 2].map(|()| take(store).unwrap()), [7, 6]);
         resume.send(()).unwrap();
-        assert_eq!(slow.join().unwrap(), Ok(3));
+        assert_eq!(slow.join().unwrap(), Ok(5));
     });
-    assert_eq!(take(store), Ok(2));
+    assert_eq!(take(store), Ok(4));
 }
 
-#[test]
-fn a_take_in_flight_starts_again_after_clear() {
-    // A lone key, and then a batch.
-    for (earlier, last) in [(0, 1), (1, 3)] {
+/// Has `interrupt` come while a lone key is being made, and then while a batch is.
+pub(super) fn interrupt_a_take(
+    new_store: impl Fn(Counter) -> Store<Counter>,
+    interrupt: impl Fn(&Store<Counter>),
+) {
+    for (earlier, last) in [(0, 1), (3, 5)] {
         let (factory, paused, resume) = pausing(last);
-        let store = &local(PoolOptions::new(), factory).store;
+        let store = &new_store(factory);
         (0..earlier).for_each(|_| assert!(take(store).is_ok()));
         thread::scope(|scope| {
             let slow = scope.spawn(|| take(store));
             paused.recv_timeout(PATIENCE).unwrap();
-            store.clear();
+            interrupt(store);
             resume.send(()).unwrap();
             assert_eq!(slow.join().unwrap(), Ok(last + 1));
         });
@@ -85,43 +92,109 @@ fn a_take_in_flight_starts_again_after_clear() {
 }
 
 #[test]
+fn a_take_in_flight_starts_again_after_clear() {
+    interrupt_a_take(|factory| Store::new(FOR_EVER, factory), Store::clear);
+}
+
+#[test]
+fn warm_ups_that_overlap_share_the_work() {
+    let (factory, paused, resume) = pausing(32);
+    let store = &local(FOR_EVER, factory).store;
+    thread::scope(|scope| {
+        scope.spawn(|| store.warm_up(2000).unwrap());
+        paused.recv_timeout(PATIENCE).unwrap();
+        let others = [(); 7].map(|()| scope.spawn(|| store.warm_up(2000).unwrap()));
+        others.into_iter().for_each(|other| other.join().unwrap());
+        resume.send(()).unwrap();
+    });
+    let stats = store.stats();
+    assert_eq!((stats.available, stats.generated), (2000, 2000));
+}
+
+#[test]
+fn a_warm_up_that_fails_or_panics_leaves_nothing_on_order() {
+    let factory = Counter::new(|last| match last {
+        4 => Err(FAILURE),
+        8 => panic!("planted"),
+        _ => Ok(()),
+    });
+    let store = &local(FOR_EVER, factory).store;
+    assert_eq!(store.warm_up(4), Err(FAILURE));
+    assert!(catch_unwind(AssertUnwindSafe(|| store.warm_up(4))).is_err());
+    store.warm_up(4).unwrap();
+    assert_eq!(store.stats().available, 4);
+}
+
+#[test]
 fn a_failed_batch_is_wiped_and_the_next_succeeds() {
-    let factory = Counter::new(|last| if last <= 7 { Err(FAILURE) } else { Ok(()) });
-    let store = &local(PoolOptions::new(), factory).store;
+    let factory = Counter::new(|last| if last <= 9 { Err(FAILURE) } else { Ok(()) });
+    let store = &local(FOR_EVER, factory).store;
     let wiped = wiped_by(|| {
-        assert_eq!(take(store), Err(FAILURE));
-        assert_eq!(take(store), Err(FAILURE));
+        (0..4).for_each(|_| assert_eq!(take(store), Err(FAILURE)));
         assert_eq!(store.warm_up(4), Err(FAILURE));
     });
-    assert_eq!(wiped, [1, 2, 3, 4, 5, 6, 7]);
+    assert_eq!(wiped, [1, 2, 3, 4, 5, 6, 7, 8, 9]);
     let stats = store.stats();
-    assert_eq!((stats.failures, stats.generated), (3, 0));
-    assert!(take(store).unwrap() > 7);
+    assert_eq!((stats.failures, stats.generated), (5, 0));
+    assert!(take(store).unwrap() > 9);
 }
 
 #[test]
 fn a_panic_in_the_generator_wipes_its_batch_and_wedges_nothing() {
-    let factory = Counter::new(|last| if last == 3 { panic!("planted") } else { Ok(()) });
-    let store = &local(PoolOptions::new(), factory).store;
-    assert_eq!(take(store), Ok(1));
+    let factory = Counter::new(|last| if last == 5 { panic!("planted") } else { Ok(()) });
+    let store = &local(FOR_EVER, factory).store;
+    take_the_lone_keys(store);
     let wiped = wiped_by(|| assert!(catch_unwind(AssertUnwindSafe(|| take(store))).is_err()));
-    assert_eq!(wiped, [2, 3]);
-    assert_eq!(take(store), Ok(6));
+    assert_eq!(wiped, [4, 5]);
+    assert_eq!(take(store), Ok(7));
 }
 
 #[test]
 fn a_panic_under_the_lock_wedges_nothing() {
-    let store = &local(PoolOptions::new(), Counter::default()).store;
+    let store = &local(FOR_EVER, Counter::default()).store;
     store.warm_up(1).unwrap();
-    super::ON_WIPE.set(Box::new(|key| assert_ne!(key, 1, "planted")));
-    assert!(catch_unwind(AssertUnwindSafe(|| store.clear())).is_err());
-    assert!(take(store).unwrap() > 1);
+    let poison = || store.while_locked(|| panic!("planted"));
+    assert!(catch_unwind(AssertUnwindSafe(poison)).is_err());
+    assert_eq!(take(store), Ok(1));
+}
+
+#[test]
+fn discarded_keys_are_wiped_with_the_lock_released() {
+    let ways: [fn(&Store<Counter>); 6] = [
+        Store::clear,
+        Store::close,
+        |store| _ = store.stats(),
+        |store| _ = take(store),
+        |store| _ = store.warm_up(1),
+        |store| store.refill(&StopFlag::default()),
+    ];
+    for discard in ways {
+        let max_age = Duration::from_millis(1);
+        let local = local(PoolOptions::new().max_age(max_age), Counter::default());
+        local.store.warm_up(1).unwrap();
+        thread::sleep(max_age);
+
+        let ((wiping, wiped), (resume, resumed)) = (channel(), channel());
+        let store = &local.store;
+        thread::scope(|scope| {
+            scope.spawn(move || {
+                let mut pause = Some(move || (wiping.send(()), resumed.recv()));
+                super::ON_WIPE.set(Box::new(move |_| _ = pause.take().map(|pause| pause())));
+                discard(store);
+            });
+            wiped.recv_timeout(PATIENCE).unwrap();
+            let is_unlocked = store.try_clear();
+            resume.send(()).unwrap();
+            store.close();
+            assert!(is_unlocked);
+        });
+    }
 }
 
 #[test]
 fn background_refill_recovers_from_a_failure() {
     let factory = Counter::new(|last| if last == 32 { Err(FAILURE) } else { Ok(()) });
-    let local = local(PoolOptions::new(), factory);
+    let local = local(FOR_EVER, factory);
     let _refill = RefillGuard::spawn(&local).unwrap();
     wait_until(|| local.store.stats().available == 128);
     assert_eq!(local.store.stats().failures, 1);
@@ -204,7 +277,7 @@ fn an_idle_refill_thread_does_not_poll() {
         _ = reporting.send(fs::canonicalize("/proc/thread-self/status").unwrap());
         Ok(())
     });
-    let local = local(PoolOptions::new().max_age(Duration::MAX), factory);
+    let local = local(FOR_EVER, factory);
     let _refill = RefillGuard::spawn(&local).unwrap();
     let path = reported.recv_timeout(PATIENCE).unwrap();
     let sleeps = || {
@@ -227,11 +300,6 @@ fn try_clear_wipes_the_keys_unless_the_store_is_locked() {
     local.store.warm_up(2).unwrap();
     assert_eq!(wiped_by(|| assert!(local.store.try_clear())), [1, 2]);
 
-    // `clear` wipes under the lock.
     local.store.warm_up(1).unwrap();
-    let (same, (trying, tried)) = (Arc::clone(&local), channel());
-    let on_wipe = move |_| trying.send(same.store.try_clear()).unwrap();
-    super::ON_WIPE.set(Box::new(on_wipe));
-    local.store.clear();
-    assert_eq!(tried.try_recv(), Ok(false));
+    assert!(!local.store.while_locked(|| local.store.try_clear()));
 }

@@ -1,6 +1,8 @@
-//! The pool's first take, its tail latency and its scaling, with sntrup761. It needs two idle cores.
+//! The pool's first take, its tail latency, its scaling and its cost under light loads, with
+//! sntrup761. It needs two idle cores.
 
-#[path = "../../../benches/measure/mod.rs"]
+mod loads;
+#[path = "../../../../benches/measure/mod.rs"]
 mod measure;
 
 use std::hint::{black_box, spin_loop};
@@ -46,6 +48,8 @@ fn main() {
     println!("Two threads: {two:.0} keys per second");
     println!("One thread: {one:.0} keys per second");
     report(two / one);
+
+    loads::report();
 }
 
 fn report(ratio: f64) {
