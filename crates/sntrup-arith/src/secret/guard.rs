@@ -16,7 +16,7 @@ const SPILLS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64
 };
 
 /// Runs `body`, then clears the registers and sweeps the stack that it used, even on a panic.
-/// On Arm it also sets the DIT bit for the time.
+/// For that time it also puts the CPU in its mode for fixed timing.
 ///
 /// Only the outermost call of an operation is guarded, so sweeps never nest. Without optimisation
 /// frames are far larger, and the sweep promises nothing.

@@ -22,3 +22,5 @@ mod inputs;
 mod inversion;
 mod multiplication;
 mod oracle;
+#[cfg(target_arch = "x86_64")]
+mod timing;
