@@ -6,7 +6,8 @@ use rustls::client::{KeyShareSelection, KeyShareSelector};
 use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 use rustls::{ClientConfig, NamedGroup};
 
-use crate::group::is_sntrup;
+use crate::fips::keep_strict;
+use crate::group::{is_post_quantum, is_sntrup};
 
 /// A client's configuration that sends an sntrup share, and all the shares that rustls would send
 /// without sntrup. So other servers choose as they did before, in as many round trips.
@@ -37,6 +38,7 @@ pub fn client_config<E>(
 ) -> Result<ClientConfig, E> {
     let mut config = build(provider.into())?;
     config.kx_selector = &SntrupAndStock;
+    keep_strict!(config);
     if !config
         .crypto_provider()
         .kx_groups
@@ -80,23 +82,22 @@ struct Frugal;
 
 impl KeyShareSelector for Frugal {
     fn select_key_shares(&self, hint: Option<usize>, groups: Groups<'_>) -> KeyShareSelection {
-        let names = || groups.iter().map(|group| group.name());
-        if let Some(at) = hint
-            && (is_sntrup_at(at, groups)
-                || names().nth(at).is_some_and(|n| n.post_quantum_secure()))
-        {
+        let last = hint.and_then(|at| groups.get(at));
+        if last.is_some_and(|&group| is_post_quantum(group)) {
             return select([hint]);
         }
 
         let sntrup = groups.iter().position(|&group| is_sntrup(group));
         let [post_quantum, classical] = stock_shares(groups);
-        let x25519 = names().position(|name| name == NamedGroup::X25519);
+        let x25519 = groups
+            .iter()
+            .position(|group| group.name() == NamedGroup::X25519);
         select([sntrup, post_quantum, classical, x25519, hint])
     }
 }
 
-/// The post-quantum and the classical group that rustls picks when it has no hint. Its own selector
-/// would take sntrup for the classical one.
+/// The two groups that rustls picks when it has no hint: one that it takes for post-quantum, and one
+/// that it does not. Its own selector would pick sntrup as the second.
 fn stock_shares(groups: Groups<'_>) -> [Option<usize>; 2] {
     [true, false].map(|post_quantum| {
         let mut groups = groups.iter();

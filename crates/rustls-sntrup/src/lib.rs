@@ -33,6 +33,7 @@
 //! With neither, the pure groups and [`Group::hybrid`] work with any provider.
 
 mod client;
+mod fips;
 mod group;
 #[cfg(any(feature = "aws-lc-rs", feature = "ring"))]
 mod library;

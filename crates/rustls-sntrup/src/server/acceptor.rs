@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use rustls::crypto::CryptoProvider;
+use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 use rustls::server::ClientHello;
 use rustls::{NamedGroup, ServerConfig};
 
 use super::requested_sntrup;
-use crate::group::is_sntrup;
+use crate::fips::keep_strict;
+use crate::group::{is_post_quantum, is_sntrup};
 
 /// Two configurations for one listener: one that chooses sntrup, for the clients that ask for it,
 /// and one that serves everybody else as before.
 ///
 /// [`server_config`](crate::server_config) does the same with one configuration. This type needs an
-/// acceptor instead, but rests on nothing that rustls leaves undocumented.
+/// acceptor instead, and does not depend on the order of rustls's calls. It does follow rustls's
+/// private ranking of groups. A release that ranked one more above sntrup would choose that one.
 ///
 /// Read the ClientHello with rustls's [`Acceptor`](rustls::server::Acceptor), or tokio-rustls's
 /// `LazyConfigAcceptor`, and continue with the configuration that [`select`](Self::select) returns.
@@ -61,9 +63,14 @@ impl ServerConfigs {
         mut build: impl FnMut(Arc<CryptoProvider>) -> Result<ServerConfig, E>,
     ) -> Result<Self, E> {
         let narrowed = without_groups_above_sntrup(provider.clone());
+        let mut build = |provider: CryptoProvider| {
+            let mut config = build(provider.into())?;
+            keep_strict!(config);
+            Ok(config.into())
+        };
         Ok(Self {
-            general: build(provider.into())?.into(),
-            sntrup: build(narrowed.into())?.into(),
+            general: build(provider)?,
+            sntrup: build(narrowed)?,
         })
     }
 
@@ -92,14 +99,13 @@ impl ServerConfigs {
 pub fn without_groups_above_sntrup(mut provider: CryptoProvider) -> CryptoProvider {
     let groups = &mut provider.kx_groups;
     if groups.iter().any(|&group| is_sntrup(group)) {
-        groups.retain(|&group| is_sntrup(group) || !outranks_sntrup(group.name()));
+        groups.retain(|&group| is_sntrup(group) || !outranks_sntrup(group));
     }
     provider
 }
 
 /// Follows `NamedGroup::rank`, which is private to rustls.
-fn outranks_sntrup(name: NamedGroup) -> bool {
-    use NamedGroup::{X448, secp384r1, secp384r1MLKEM1024, secp521r1};
-    // `post_quantum_secure` leaves out secp384r1MLKEM1024.
-    name.post_quantum_secure() || matches!(name, secp384r1MLKEM1024 | secp384r1 | secp521r1 | X448)
+fn outranks_sntrup(group: &dyn SupportedKxGroup) -> bool {
+    use NamedGroup::{X448, secp384r1, secp521r1};
+    is_post_quantum(group) || matches!(group.name(), secp384r1 | secp521r1 | X448)
 }

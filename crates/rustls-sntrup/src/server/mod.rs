@@ -13,6 +13,7 @@ use rustls::server::ClientHello;
 use rustls::{NamedGroup, ServerConfig};
 
 pub use self::acceptor::{ServerConfigs, without_groups_above_sntrup};
+use crate::fips::keep_strict;
 use crate::group::is_sntrup;
 
 /// A server's configuration that gives sntrup to the clients that ask for it, and serves all others
@@ -66,6 +67,7 @@ pub fn server_config<E>(
     let gated = Arc::new(gates::fit(&provider));
     let rehearsed = rehearsal::run(&provider, &gated);
     let mut config = build(rehearsed.map_or_else(|_| provider.into(), |()| Arc::clone(&gated)))?;
+    keep_strict!(config);
 
     config.cert_resolver = resolver::unwrap(config.cert_resolver);
     match rehearsed.and_then(|()| check_gates(config.crypto_provider(), &gated)) {

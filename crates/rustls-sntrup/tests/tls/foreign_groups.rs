@@ -1,12 +1,13 @@
-//! Someone else's classical group, at a code point that rustls has no name for.
+//! Other people's groups, and above all a classical one at a code point that rustls has no name for.
 
 use std::fmt;
 
 use rustls::HandshakeKind::Full;
+use rustls::client::KeyShareSelection;
 use rustls::crypto::aws_lc_rs::kx_group::{X25519, X25519MLKEM768};
 use rustls::crypto::{ActiveKeyExchange, SharedSecret, SupportedKxGroup};
 use rustls::{Error, NamedGroup, ProtocolVersion};
-use rustls_sntrup::without_groups_above_sntrup;
+use rustls_sntrup::{KEY_SHARES, without_groups_above_sntrup};
 
 use crate::Group;
 use crate::connection::*;
@@ -73,6 +74,28 @@ fn a_client_that_lists_it_first_still_gets_ml_kem() {
             assert_settles(connect(&only_foreign, &*server), foreign, Full);
         }
     }
+}
+
+#[test]
+fn the_ml_kem_hybrid_that_rustls_does_not_list_counts_as_post_quantum() {
+    #[derive(Debug)]
+    struct Largest;
+
+    impl SupportedKxGroup for Largest {
+        fn start(&self) -> Result<Box<dyn ActiveKeyExchange>, Error> {
+            unreachable!()
+        }
+
+        fn name(&self) -> NamedGroup {
+            NamedGroup::secp384r1MLKEM1024
+        }
+    }
+
+    let groups = [AWS_LC.hybrid_761, X25519MLKEM768, &Largest, X25519];
+    let shares = KEY_SHARES.select_key_shares(Some(2), &groups);
+    assert_eq!(shares, KeyShareSelection::new().with(2));
+    let narrowed = without_groups_above_sntrup(AWS_LC.with(&groups));
+    assert_eq!(narrowed.kx_groups.len(), 2);
 }
 
 #[test]

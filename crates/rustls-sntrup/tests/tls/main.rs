@@ -4,6 +4,7 @@ mod connection;
 mod library;
 
 mod bad_shares;
+mod fips;
 mod foreign_groups;
 mod independent_peer;
 mod negotiation;
