@@ -18,6 +18,9 @@ use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntr
 use crate::baselines;
 use crate::valgrind::{declassified, errors, is_secret, mark_public, mark_secret};
 
+/// The verdicts on a key that comes in as bytes.
+const KEY_CHECKS: [Fact; 3] = [Fact::KeyDigits, Fact::KeyWeight, Fact::KeyPair];
+
 /// A generator whose output is secret.
 struct SecretRng {
     stream: ChaCha12Rng,
@@ -128,7 +131,7 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
 
     for generated in [&lone, &batch[3]] {
         let imported = DecapsulationKey::<P>::from_bytes_on(backend, &export(generated)).unwrap();
-        assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
+        assert_eq!(declassified(), KEY_CHECKS);
 
         let public = imported.encapsulation_key().as_bytes();
         let public = EncapsulationKey::<P>::from_bytes_on(backend, public).unwrap();
@@ -164,7 +167,7 @@ fn check_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(backend: Backend) {
     for is_valid in [true, false] {
         let received = decapsulate_on::<P, M>(backend, &sk, &ciphertext).unwrap();
         assert_eq!(reveal_equality(&received, &sent), is_valid);
-        assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
+        assert_eq!(declassified(), KEY_CHECKS);
         ciphertext[0] ^= 0x55;
     }
 }
@@ -205,13 +208,13 @@ fn check_key_traits<P: ParameterSet>() {
     assert!(is_secret(digits.as_bytes()));
     assert_eq!(
         declassified(),
-        [Fact::Invertibility, Fact::KeyDigits, Fact::KeyWeight]
+        [&[Fact::Invertibility][..], &KEY_CHECKS].concat()
     );
 
     let file = key.as_ref().unwrap().to_pkcs8_der().unwrap();
     let read = DecapsulationKey::<P>::from_pkcs8_der(file.as_bytes());
     assert!(reveal_equality(read.as_ref().unwrap(), &keys[0]));
-    assert_eq!(declassified(), [Fact::KeyDigits, Fact::KeyWeight]);
+    assert_eq!(declassified(), KEY_CHECKS);
 
     let mut seed = [1; 32];
     mark_secret(&mut seed);

@@ -8,7 +8,7 @@ use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq};
-use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, observe, specification, with_set};
+use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, noise, observe, oracle, specification, with_set};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, Item, ParameterSet};
 
@@ -28,12 +28,13 @@ enum Radix {
     Rounded = 3,
 }
 
-/// The parts of a key that passes every check, though they need not belong together.
+/// A working key, with parts replaced by others of the right form.
 #[derive(Arbitrary, Debug)]
 struct SecretKey {
-    f: Bytes,
-    v: Polynomial,
-    public: Bytes,
+    seed: u64,
+    f: Option<Bytes>,
+    v: Option<Polynomial>,
+    public: Option<Bytes>,
     rho: Bytes,
 }
 
@@ -143,9 +144,16 @@ fn import_secret_key<P: ParameterSet>(bytes: &[u8]) {
 impl SecretKey {
     fn encode<P: ParameterSet>(&self) -> Vec<u8> {
         let p = P::Ring::P;
-        let f = specification::pack(&specification::sample_short(&self.f.take(4 * p), P::WEIGHT));
-        let v = specification::pack(&self.v.coefficients(p, 3));
-        let public = self.public.take(P::ENCAPSULATION_KEY_LEN);
+        let key = DecapsulationKey::<P>::try_from_rng(&mut noise(self.seed)).unwrap();
+        let (bytes, small) = (key.to_bytes(), p.div_ceil(4));
+        let f = self.f.as_ref().map_or(bytes[..small].to_vec(), |f| {
+            specification::pack(&specification::sample_short(&f.take(4 * p), P::WEIGHT))
+        });
+        let v = self.v.as_ref().map_or(bytes[small..][..small].to_vec(), |v| {
+            specification::pack(&v.coefficients(p, 3))
+        });
+        let public = key.encapsulation_key().as_bytes();
+        let public = self.public.as_ref().map_or(public.to_vec(), |other| other.take(public.len()));
         let (rho, hash) = (self.rho.take(f.len()), specification::key_hash(&public));
         [f, v, public, rho, hash].concat()
     }
@@ -153,14 +161,14 @@ impl SecretKey {
 
 /// What importing `bytes` must say.
 fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), String> {
-    use sntrup_kem::Damage::{Digit, Hash, Weight};
+    use sntrup_kem::Damage::{Digit, Hash, Mismatch, Weight};
 
     check_len(Item::DecapsulationKey, bytes, P::DECAPSULATION_KEY_LEN)?;
     let (p, small) = (P::Ring::P, P::Ring::P.div_ceil(4));
     let lengths = [small, small, P::ENCAPSULATION_KEY_LEN, small, 32];
     let [f, v, public, _rho, hash] = lengths.map(|len| bytes.split_off(..len).unwrap());
 
-    let [Some(f), Some(_)] = [f, v].map(|packed| specification::unpack(packed, p)) else {
+    let [Some(f), Some(v)] = [f, v].map(|packed| specification::unpack(packed, p)) else {
         return Err(Error::DamagedKey(Digit).to_string());
     };
     if f.iter().filter(|&&c| c != 0).count() != P::WEIGHT {
@@ -168,6 +176,13 @@ fn check_secret_key<P: ParameterSet>(mut bytes: &[u8]) -> Result<(), String> {
     }
     if specification::key_hash(public) != hash {
         return Err(Error::DamagedKey(Hash).to_string());
+    }
+    let q = P::Ring::Q;
+    let digits = specification::decode(public, &Radix::Exact.bounds::<P::Ring>());
+    let h = Vec::from_iter(digits.iter().map(|&digit| digit as i16 - q / 2));
+    let g = oracle::mul(&Vec::from_iter(f.iter().map(|c| 3 * c)), &h, q);
+    if oracle::mul(&g, &v, 3) != oracle::term(p, 1, 0) {
+        return Err(Error::DamagedKey(Mismatch).to_string());
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use sntrup_arith::{Backend, Ring};
 use sntrup_fuzz::{
-    Damage, Generator, Peer, Polynomial, Script, Set, observe, specification, with_set,
+    Damage, Generator, Peer, Script, Set, observe, with_set,
 };
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, Error};
@@ -18,8 +18,6 @@ use sntrup_kem::{DecapsulationKey, Error};
 struct Input {
     set: Set,
     damage: Damage,
-    /// Replaces `1/g`, which import cannot check. Decryption then finds the wrong weight.
-    other_v: Option<Polynomial>,
     key: Script,
     /// Without a script, `r` is the polynomial that stands in for one of the wrong weight.
     r: Option<Script>,
@@ -48,15 +46,9 @@ fn check<P: Peer>(input: &Input) {
         return;
     }
 
-    let mut secret_key = key.to_bytes();
-    if let Some(v) = &input.other_v {
-        let v = specification::pack(&v.coefficients(p, 3));
-        secret_key[v.len()..][..v.len()].copy_from_slice(&v);
-    }
+    let secret_key = key.to_bytes();
     let expected = P::peer_decapsulate(&secret_key, &ciphertext);
-    if input.other_v.is_none() {
-        assert_eq!(expected == sent.as_bytes(), ciphertext == valid[..]);
-    }
+    assert_eq!(expected == sent.as_bytes(), ciphertext == valid[..]);
     for backend in Backend::available() {
         let key = DecapsulationKey::<P>::from_bytes_on(backend, &secret_key).unwrap();
         let received = key.decapsulate_secret_on(backend, &ciphertext).unwrap();

@@ -48,8 +48,9 @@ fn check<P: ParameterSet>(Input { seed, damage, .. }: &Input) {
     let text = damage.apply(dk.to_pkcs8_pem(LineEnding::LF).unwrap().as_bytes());
     let text = String::from_utf8_lossy(&text);
     if let Ok(key) = DecapsulationKey::<P>::from_pkcs8_pem(&text) {
-        let digits = |text: &str| text.replace(['\r', '\n'], "");
-        assert!(digits(&text).contains(&digits(&key.to_pkcs8_pem(LineEnding::LF).unwrap())));
+        let written = key.to_pkcs8_pem(LineEnding::LF).unwrap();
+        let digits = String::from_iter(written.lines().filter(|line| !line.starts_with('-')));
+        assert!(text.replace(|c: char| !c.is_ascii_graphic(), "").contains(&digits));
     }
 }
 

@@ -9,7 +9,8 @@ require qemu-aarch64 qemu-user
 
 export CARGO_BUILD_TARGET=aarch64-unknown-linux-gnu
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64
+# The second is for tests that run themselves again.
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=qemu-aarch64 SNTRUP_RUNNER=qemu-aarch64
 # The plainest CPU shows that nothing past Armv8.0 is needed.
 export QEMU_CPU=cortex-a53 QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
 export OBJDUMP=aarch64-linux-gnu-objdump

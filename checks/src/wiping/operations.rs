@@ -108,7 +108,7 @@ macro_rules! wipe {
     };
 }
 
-pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
+pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 54] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -174,6 +174,14 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
         ("fail to import", |b, i| {
             i.encoded[P::DECAPSULATION_KEY_LEN - 1] ^= 1;
             assert!(Dk::<P>::from_bytes_on(b, &i.encoded).is_err());
+        }),
+        ("import a mismatched key", |b, i| {
+            i.encoded[P::Ring::P.div_ceil(4)..][..32].fill(0);
+            assert!(Dk::<P>::from_bytes_on(b, &i.encoded).is_err());
+        }),
+        ("decapsulate with a mismatched key", |b, i| {
+            i.encoded[P::Ring::P.div_ceil(4)..][..32].fill(0);
+            assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &i.ciphertext).is_err());
         }),
         ("compare", |_, i| assert!(i.key == *black_box(&i.key))),
         ("export", |_, i| wipe!(i.key.to_bytes())),
@@ -287,7 +295,7 @@ fn encapsulate_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(b: Backend, i
 /// Takes keys through several batches, and drops the pool with keys still in it.
 fn use_a_pool<P: ParameterSet>(take: fn(&Pool<P>)) {
     let pool = Pool::new();
-    for _ in 0..5 {
+    for _ in 0..7 {
         take(&pool);
     }
 }

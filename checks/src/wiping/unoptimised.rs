@@ -20,7 +20,7 @@ const ON_THE_HEAP: [(&str, Operation<P>); 3] = [
     }),
     ("pool", |_, _| {
         let pool = Pool::<P>::new();
-        keep!([(); 2].map(|()| pool.take_boxed()));
+        keep!([(); 4].map(|()| pool.take_boxed()));
     }),
     ("decapsulate", |b, i| {
         keep!(on_heap(|work: &mut DecapsulationFromBytes<P>| work.run(

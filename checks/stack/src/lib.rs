@@ -139,8 +139,8 @@ pub fn readme_example() {
     assert_eq!(dk.decapsulate(&ciphertext), sent);
 }
 
-/// Enough to take a lone key, to make batches of two and of four, and to take from stock.
-const TAKES: usize = 5;
+/// Enough to take lone keys, to make batches of two and of three, and to take from stock.
+const TAKES: usize = 7;
 
 fn take_boxed<P: ParameterSet>(probe: &mut Probe) {
     let pool = Pool::<P>::new();

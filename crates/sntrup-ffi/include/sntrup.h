@@ -32,7 +32,7 @@
 #define SNTRUP_ERROR_NULL (-1)       /* A pointer is null. */
 #define SNTRUP_ERROR_COUNT (-2)      /* n is 0, or more than SNTRUP_MAX_BATCH. */
 #define SNTRUP_ERROR_OVERLAP (-3)    /* Two outputs overlap. */
-#define SNTRUP_ERROR_SECRET_KEY (-4) /* sk is damaged. Not all damage can be detected. */
+#define SNTRUP_ERROR_SECRET_KEY (-4) /* sk is damaged. */
 #define SNTRUP_ERROR_RANDOM (-5)     /* The generator failed, or gave no usable polynomial. */
 #define SNTRUP_ERROR_MEMORY (-6)     /* Key generation could not allocate memory. */
 #define SNTRUP_ERROR_INTERNAL (-7)   /* The library has a bug. */

@@ -250,6 +250,11 @@ static void test_damaged_keys(void) {
     sk[set->sk_len - 1] ^= 1; /* The hash. */
     FAILS(dec(received, ct, sk), SECRET_KEY, received, KEY_LEN);
     sk[set->sk_len - 1] ^= 1;
+    for (size_t at = 0; at < 2 * (set->sk_len - set->pk_len - 32) / 3; at++) { /* f and 1/g. */
+        sk[at] ^= 1 << at % 8;
+        FAILS(dec(received, ct, sk), SECRET_KEY, received, KEY_LEN);
+        sk[at] ^= 1 << at % 8;
+    }
     sk[0] ^= 1 + ((sk[0] & 3) == 2) * 2; /* One coefficient of f, to or from zero: the weight. */
     FAILS(dec(received, ct, sk), SECRET_KEY, received, KEY_LEN);
     sk[0] = 0xFF; /* A digit. */

@@ -52,6 +52,8 @@ pub enum Damage {
     Weight,
     /// The stored hash is not that of the stored public key.
     Hash,
+    /// The polynomials `f` and `1/g` do not belong to the stored public key.
+    Mismatch,
 }
 
 /// Why key generation stopped, with the generator's own error for the `kem` traits.
@@ -138,6 +140,7 @@ impl fmt::Display for Damage {
             Self::Digit => "expected digits from 0 to 2, and unused bits of zero",
             Self::Weight => "expected f to have the parameter set's weight",
             Self::Hash => "expected the stored hash to be that of the stored public key",
+            Self::Mismatch => "expected f and 1/g to match the stored public key",
         })
     }
 }

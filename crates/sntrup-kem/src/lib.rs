@@ -74,8 +74,9 @@
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
 //! - `paper`: the module `paper`, which runs the KEM on the multipliers of the OpenSSLNTRU paper.
 //! - `pkcs8`: key files in DER, by the traits of the `pkcs8` crate, which is re-exported. The
-//!   encodings and their identifiers are Bouncy Castle's, and no standard. This needs a heap.
-//! - `pem`: the same as PEM text, of at most 64 KiB.
+//!   encodings and their identifiers are Bouncy Castle's, and no standard. This needs a heap. On
+//!   Unix and Windows it also uses `std`, for paths.
+//! - `pem`: the same as PEM text.
 //! - `serde`: `Serialize` and `Deserialize` for both keys, with no heap. A key is its standard
 //!   encoding: a byte string in binary formats, and lower-case hexadecimal in formats such as JSON.
 //!   With `serde_json`, a list of numbers loads too. Formats are seldom constant-time and do not wipe their buffers.
@@ -85,13 +86,15 @@
 
 #[cfg(feature = "pkcs8")]
 extern crate alloc;
+#[cfg(all(feature = "pkcs8", any(unix, windows)))]
+extern crate std;
 
 mod api;
 mod error;
 mod expansion;
-mod hash;
 #[cfg(feature = "pkcs8")]
-mod key_file;
+mod files;
+mod hash;
 mod keys;
 mod operations;
 mod sets;
@@ -104,6 +107,8 @@ pub use api::from_bytes::{decapsulate, encapsulate};
 #[cfg(feature = "paper")]
 pub use api::paper;
 pub use error::{Damage, Error, Item};
+#[cfg(feature = "pkcs8")]
+pub use files::error::KeyFileError;
 pub use kem::{self, Ciphertext};
 pub use keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 #[cfg(feature = "pkcs8")]
@@ -122,7 +127,9 @@ pub mod internal {
     pub use crate::api::from_bytes::{decapsulate_on, encapsulate_on};
     pub use crate::expansion::Expansion;
     #[cfg(feature = "pkcs8")]
-    pub use crate::key_file::Format;
+    pub use crate::files::format::Format;
+    #[cfg(all(feature = "pkcs8", any(unix, windows)))]
+    pub use crate::files::passphrase::Lock;
     pub use crate::operations::decapsulation::{Decapsulation, DecapsulationFromBytes};
     pub use crate::operations::encapsulation::EncapsulationFromBytes;
     pub use crate::operations::encoding::{Import, encoded_parts};

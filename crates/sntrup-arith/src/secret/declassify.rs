@@ -11,6 +11,8 @@ pub enum Fact {
     KeyDigits,
     /// Whether an imported secret key has the right weight, likewise.
     KeyWeight,
+    /// Whether an imported secret key's `f` and `1/g` belong to its public key, likewise.
+    KeyPair,
     /// Whether a hybrid's X25519 secret is all zeros. That depends on the peer's point alone.
     LowOrderPoint,
 }

@@ -41,8 +41,8 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     /// # Errors
     ///
     /// [`Error::Length`] unless there are [`ParameterSet::DECAPSULATION_KEY_LEN`] bytes, and
-    /// [`Error::DamagedKey`] if they fail a check. The format has no checksum over its secret
-    /// parts, so some damage to those goes unnoticed and only makes decapsulation give wrong keys.
+    /// [`Error::DamagedKey`] if they are damaged. Only `ρ` cannot be checked. It is random bytes,
+    /// which take no part in opening a valid ciphertext.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Self::from_bytes_on(Backend::detect(), bytes)
     }

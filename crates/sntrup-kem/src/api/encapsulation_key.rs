@@ -1,7 +1,6 @@
 //! The methods and traits of a public key.
 
 use core::fmt;
-use core::mem::ManuallyDrop;
 
 use kem::{
     Ciphertext, Encapsulate, InvalidKey, Key, KeyExport, KeySizeUser, SharedKey, TryKeyInit,
@@ -13,7 +12,7 @@ use sntrup_arith::internal::{on_stack, zeros};
 use crate::error::Error;
 use crate::keys::{EncapsulationKey, ParameterSet};
 use crate::operations::encapsulation::{Encapsulation, owned};
-use crate::operations::encoding::Import;
+use crate::operations::encoding::PublicImport;
 use crate::shared_secret::SharedSecret;
 #[cfg(feature = "getrandom")]
 use crate::system_rng::SystemRng;
@@ -48,9 +47,8 @@ impl<P: ParameterSet> EncapsulationKey<P> {
 
     #[doc(hidden)]
     pub fn from_bytes_on(backend: Backend, bytes: &[u8]) -> Result<Self, Error> {
-        // Nothing here is secret, so nothing is wiped.
-        let (mut work, mut key) = (zeros::<ManuallyDrop<Import<P>>>(), zeros());
-        work.public_key(backend, bytes, &mut key)?;
+        let (mut work, mut key) = (zeros::<PublicImport<P>>(), zeros());
+        work.run(backend, bytes, &mut key)?;
         Ok(key)
     }
 

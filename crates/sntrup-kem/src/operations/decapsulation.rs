@@ -5,7 +5,7 @@ use sntrup_arith::internal::{Arithmetic, Hasher, Multiplier, Operand, Toom, zero
 use sntrup_arith::{Backend, Ring};
 
 use super::encapsulation::encrypt;
-use super::encoding::{Parts, prepare_h, prepare_three_f, prepare_v};
+use super::encoding::{Parts, is_mismatch, prepare_three_f, prepare_v};
 use super::polynomials::Polynomials;
 use crate::error::{Damage, Error, Item};
 use crate::hash::{Hash, Pending, prefix};
@@ -32,7 +32,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
     fn open(
         &mut self,
         backend: Backend,
-        mut key: impl SecretKey<P::Ring, M>,
+        key: &mut impl SecretKey<P::Ring, M>,
         ct: &[u8],
         passenger: &mut Pending,
     ) -> Hash {
@@ -89,10 +89,11 @@ impl<P: ParameterSet> Decapsulation<P> {
     pub(crate) fn open_with(
         &mut self,
         backend: Backend,
-        key: &DecapsulationKey<P>,
+        mut key: &DecapsulationKey<P>,
         ct: &[u8],
     ) -> Hash {
-        self.open(backend, key, ct, &mut Pending::finished(&key.public.hash))
+        let nothing = &mut Pending::finished(&key.public.hash);
+        self.open(backend, &mut key, ct, nothing)
     }
 }
 
@@ -119,46 +120,55 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
     pub fn run(&mut self, backend: Backend, sk: &[u8], ct: &[u8]) -> Result<SharedSecret, Error> {
         let ring = &Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
         let parts = Parts::checked::<P>(ring, &mut self.slots, sk)?;
-        let key = EncodedKey {
+        let key = &mut EncodedKey {
             parts,
             slots: &mut self.slots,
             operand: &mut self.operand,
+            is_mismatch: true,
         };
         // The stored hash is checked last, since it costs least beside the other hashes.
         let pk_hash = &mut Pending::new(prefix::PUBLIC_KEY, [parts.pk]);
         if ct.len() == P::CIPHERTEXT_LEN {
             self.secret = self.decapsulation.open(backend, key, ct, pk_hash);
+        } else {
+            // A damaged key is reported first.
+            let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
+            key.three_f(ring);
+            key.v(ring);
         }
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
         // An error that `?` copies could bring stale bytes of this frame along in its padding.
         if ring.hasher().finish(pk_hash) != parts.pk_hash {
             return Err(Error::DamagedKey(Damage::Hash));
         }
+        if key.is_mismatch {
+            return Err(Error::DamagedKey(Damage::Mismatch));
+        }
         Item::Ciphertext.check_len(ct, P::CIPHERTEXT_LEN)?;
         Ok(SharedSecret(self.secret))
     }
 }
 
-/// What decapsulation asks of a key. It needs one polynomial at a time.
+/// What decapsulation asks of a key. It needs one polynomial at a time, in this order.
 trait SecretKey<R: Ring, M: Multiplier<R>> {
-    fn three_f(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
-    fn v(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
-    fn h(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R>;
+    fn three_f(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R>;
+    fn v(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R>;
+    fn h(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R>;
     fn pk_hash(&self) -> &[u8];
     fn rho_hash(&self, hasher: &mut Hasher) -> Hash;
 }
 
 /// A key object has everything ready.
 impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
-    fn three_f(&mut self, _: &Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+    fn three_f(&mut self, _: &mut Arithmetic<P::Ring>) -> &Operand<P::Ring> {
         &self.three_f
     }
 
-    fn v(&mut self, _: &Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+    fn v(&mut self, _: &mut Arithmetic<P::Ring>) -> &Operand<P::Ring> {
         &self.v
     }
 
-    fn h(&mut self, _: &mut Arithmetic<P::Ring>) -> &Operand<P::Ring> {
+    fn h(&mut self, _: &Arithmetic<P::Ring>) -> &Operand<P::Ring> {
         &self.public.h
     }
 
@@ -172,23 +182,36 @@ impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
 }
 
 /// A key's bytes, and room to prepare one of its polynomials.
+///
+/// It checks the key on the way, while `3f` and `v` are prepared anyway.
 struct EncodedKey<'a, R: Ring> {
     parts: Parts<'a>,
     slots: &'a mut Polynomials<R>,
     operand: &'a mut Operand<R>,
+    is_mismatch: bool,
 }
 
 impl<R: Ring, M: Multiplier<R>> SecretKey<R, M> for EncodedKey<'_, R> {
-    fn three_f(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R> {
-        prepare_three_f(ring, self.slots, self.parts.f, self.operand)
+    /// Leaves `g` and `h` in the slots.
+    fn three_f(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R> {
+        let three_f = prepare_three_f(ring, self.slots, self.parts.f, self.operand);
+        let h = ring.decode(self.parts.pk, &mut self.slots.rq);
+        ring.load(h).times(three_f, &mut self.slots.r3);
+        three_f
     }
 
-    fn v(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R> {
-        prepare_v(ring, self.slots, self.parts.v, self.operand)
+    fn v(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R> {
+        let slot = &mut self.slots.r3;
+        let mut loaded_g = ring.load(slot);
+        let v = prepare_v(&loaded_g, slot, self.parts.v, self.operand);
+        let g_times_v = loaded_g.times(v, slot);
+        self.is_mismatch = is_mismatch(ring, g_times_v);
+        v
     }
 
-    fn h(&mut self, ring: &mut Arithmetic<R, M>) -> &Operand<R> {
-        prepare_h(ring, &mut self.slots.rq, self.parts.pk, self.operand)
+    fn h(&mut self, ring: &Arithmetic<R, M>) -> &Operand<R> {
+        let h = &self.slots.rq;
+        ring.prepare(h, self.operand)
     }
 
     fn pk_hash(&self) -> &[u8] {

@@ -1,7 +1,7 @@
 //! Between a key's bytes and its polynomials.
 
 use sntrup_arith::internal::{Arithmetic, Fact, Layout, Multiplier, Operand, declassify, zeroed};
-use sntrup_arith::{Backend, Ring, Rq};
+use sntrup_arith::{Backend, R3, Ring, Rq};
 
 use super::polynomials::Polynomials;
 use crate::error::{Damage, Error, Item};
@@ -35,7 +35,8 @@ pub(crate) fn encode<P: ParameterSet>(key: &DecapsulationKey<P>, mut out: &mut [
 }
 
 impl<'a> Parts<'a> {
-    /// Splits an encoding, and checks its secret parts. The caller checks `pk_hash`.
+    /// Splits an encoding, and checks the form of `f` and `v`. The caller checks `pk_hash`, and then
+    /// [`is_mismatch`].
     pub(crate) fn checked<P: ParameterSet>(
         ring: &Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
         slots: &mut Polynomials<P::Ring>,
@@ -73,6 +74,18 @@ fn stray_bits<P: ParameterSet>(packed: &[u8]) -> i16 {
     ((threes & 0b0101_0101) | unused).into()
 }
 
+/// Whether `g·v` is not 1, where `g` is `(3f·h in R/q) mod 3`. That `g` is what decapsulation
+/// multiplies `r` by, so every key that works passes.
+///
+/// `3f·h` itself need not be small: other software has written working keys where it is not.
+pub(crate) fn is_mismatch<R: Ring>(
+    ring: &Arithmetic<R, impl Multiplier<R>>,
+    g_times_v: &R3<R>,
+) -> bool {
+    let constant = g_times_v.coefficients()[0];
+    declassify(Fact::KeyPair, (ring.weight(g_times_v) ^ 1) | (constant ^ 1))
+}
+
 /// `3f`, from `small(f)`.
 pub(crate) fn prepare_three_f<'o, R: Ring>(
     ring: &Arithmetic<R, impl Multiplier<R>>,
@@ -87,11 +100,11 @@ pub(crate) fn prepare_three_f<'o, R: Ring>(
 /// `v`, from `small(v)`.
 pub(crate) fn prepare_v<'o, R: Ring>(
     ring: &Arithmetic<R, impl Multiplier<R>>,
-    slots: &mut Polynomials<R>,
+    slot: &mut R3<R>,
     packed_v: &[u8],
     out: &'o mut Operand<R>,
 ) -> &'o Operand<R> {
-    ring.prepare(ring.unpack(packed_v, &mut slots.r3), out)
+    ring.prepare(ring.unpack(packed_v, slot), out)
 }
 
 /// `h`, from `pk`.
@@ -105,10 +118,10 @@ pub(crate) fn prepare_h<'o, R: Ring>(
     ring.prepare(h, out)
 }
 
-/// The workspace for importing a key.
+/// The workspace for importing a secret key.
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct Import<P: ParameterSet> {
-    scratch: <P::Ring as Layout>::LightRows,
+    scratch: <P::Ring as Layout>::ProductRows,
     slots: Polynomials<P::Ring>,
 }
 
@@ -129,7 +142,7 @@ impl<P: ParameterSet> Import<P> {
     ///
     /// # Errors
     ///
-    /// As for [`DecapsulationKey::from_bytes`], and `key` is then unchanged.
+    /// As for [`DecapsulationKey::from_bytes`], and the caller must then drop `key`.
     pub fn secret_key(
         &mut self,
         backend: Backend,
@@ -147,14 +160,30 @@ impl<P: ParameterSet> Import<P> {
         key.rho.as_mut().copy_from_slice(parts.rho);
         key.public.hash.copy_from_slice(parts.pk_hash);
         key.rho_hash = ring.hasher().hash(prefix::SECRET, [parts.rho]);
-        prepare_three_f(ring, &mut self.slots, parts.f, &mut key.three_f);
-        prepare_v(ring, &mut self.slots, parts.v, &mut key.v);
-        prepare_h(ring, &mut self.slots.rq, parts.pk, &mut key.public.h);
+
+        let three_f = prepare_three_f(ring, &mut self.slots, parts.f, &mut key.three_f);
+        let v = prepare_v(ring, &mut self.slots.r3, parts.v, &mut key.v);
+        let h = ring.decode(parts.pk, &mut self.slots.rq);
+        let mut loaded_h = ring.load(h);
+        loaded_h.save(&mut key.public.h);
+        let g = loaded_h.times(three_f, &mut self.slots.r3);
+        let g_times_v = ring.load(g).times(v, &mut self.slots.r3);
+        if is_mismatch(ring, g_times_v) {
+            return Err(Error::DamagedKey(Damage::Mismatch));
+        }
         Ok(())
     }
+}
 
+/// The workspace for importing a public key. Nothing in it is secret.
+pub(crate) struct PublicImport<P: ParameterSet> {
+    scratch: <P::Ring as Layout>::LightRows,
+    slot: Rq<P::Ring>,
+}
+
+impl<P: ParameterSet> PublicImport<P> {
     /// Overwrites `key` with the public key that `pk` encodes.
-    pub(crate) fn public_key(
+    pub(crate) fn run(
         &mut self,
         backend: Backend,
         pk: &[u8],
@@ -162,9 +191,11 @@ impl<P: ParameterSet> Import<P> {
     ) -> Result<(), Error> {
         Item::EncapsulationKey.check_len(pk, P::ENCAPSULATION_KEY_LEN)?;
         let ring = &mut Arithmetic::<P::Ring>::new(backend, &mut self.scratch);
-        prepare_h(ring, &mut self.slots.rq, pk, &mut key.h);
+        prepare_h(ring, &mut self.slot, pk, &mut key.h);
         key.encoded.as_mut().copy_from_slice(pk);
         key.hash = ring.hasher().hash(prefix::PUBLIC_KEY, [pk]);
         Ok(())
     }
 }
+
+zeroed!(PublicImport<P: ParameterSet> { scratch, slot });

@@ -15,14 +15,24 @@ fn secret_keys_compare_every_part<P: Specified>() {
     let import = |bytes: &[u8]| DecapsulationKey::<P>::from_bytes(bytes).unwrap();
     assert_eq!(import(&dk.to_bytes()), dk);
 
-    for part in [P::F, P::V, P::PUBLIC_KEY, P::RHO] {
-        // In a polynomial this negates one nonzero coefficient, so the key stays sound.
+    // Each change leaves a working key: −f and −v, a neighbour of h, and another ρ.
+    let negate = |byte: &mut u8| *byte ^= (!*byte & 0b0101_0101) << 1;
+    let changes: [&dyn Fn(&mut [u8]); 3] = [
+        &|key| {
+            for field in [P::F, P::V] {
+                key[field.clone()].iter_mut().for_each(negate);
+                key[field.end - 1] &= 0b11;
+            }
+        },
+        &|key| key[P::PUBLIC_KEY.start] ^= 1,
+        &|key| key[P::RHO.start] ^= 1,
+    ];
+    for (i, change) in changes.into_iter().enumerate() {
         let mut other = dk.to_bytes();
-        let mut bytes = other[part.clone()].iter_mut();
-        *bytes.find(|byte| **byte & 1 == 0).unwrap() ^= 2;
+        change(&mut other);
         let hash = key_hash(&other[P::PUBLIC_KEY]);
         other[P::KEY_HASH].copy_from_slice(&hash);
-        assert_ne!(import(&other), dk, "bytes {part:?}");
+        assert_ne!(import(&other), dk, "change {i}");
     }
 }
 

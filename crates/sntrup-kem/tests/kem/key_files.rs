@@ -5,23 +5,23 @@ use std::fs;
 use sntrup_kem::pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use sntrup_kem::pkcs8::der::{Decode, Encode};
 use sntrup_kem::pkcs8::{
-    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding,
+    self, DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding,
     PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
 };
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761, Sntrup857};
 
-type Dk = DecapsulationKey<Sntrup761>;
-type Ek = EncapsulationKey<Sntrup761>;
+pub type Dk = DecapsulationKey<Sntrup761>;
+pub type Ek = EncapsulationKey<Sntrup761>;
 
 test_each_set!(files_are_bouncy_castles, short_and_long_files_are_refused);
 
-fn file<P: ParameterSet>(extension: &str) -> Vec<u8> {
+pub fn file<P: ParameterSet>(extension: &str) -> Vec<u8> {
     let directory = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/vectors/key-files");
     fs::read(format!("{directory}/{}.{extension}", P::NAME)).unwrap()
 }
 
 #[track_caller]
-fn assert_refused<T>(result: Result<T, impl ToString>, cause: &str) {
+pub fn assert_refused<T>(result: Result<T, impl ToString>, cause: &str) {
     let message = result.err().expect("a bad file was read").to_string();
     assert!(message.contains(cause), "{message}");
 }
@@ -95,6 +95,7 @@ fn a_secret_key_with_wrong_contents_is_refused() {
     assert_refused(with_parts(&|parts| _ = parts.pop()), "ASN.1");
     assert_refused(with_parts(&|parts| parts.push(vec![0])), "ASN.1");
     assert_refused(with_parts(&|parts| parts[0][0] = 0xFF), "key invalid");
+    assert_refused(with_parts(&|parts| parts[1][..9].fill(0)), "key invalid");
     assert_refused(with_parts(&|parts| parts[2][0] ^= 1), "key invalid");
 
     let mut with_parameters = good.clone();
@@ -145,40 +146,24 @@ fn a_public_key_of_the_wrong_length_is_refused() {
 }
 
 #[test]
-fn pem_is_read_as_people_save_it() {
-    fn check<K: PartialEq + std::fmt::Debug, E: ToString + std::fmt::Debug>(
-        clean: &str,
-        read: fn(&str) -> Result<K, E>,
-    ) {
-        let lines = Vec::from_iter(clean.lines());
-        let (first, last) = (lines[0], lines[lines.len() - 1]);
-        let digits = lines[1..lines.len() - 1].concat().into_bytes();
-        let wider = Vec::from_iter(digits.chunks(76).map(|line| str::from_utf8(line).unwrap()));
-        for saved in [
-            clean.replace('\n', "\r\n"),
-            format!("\u{feff}{clean}"),
-            format!(
-                "\u{feff}The server's key\r\n\r\n{}",
-                clean.replace('\n', "\r\n")
-            ),
-            format!("\n  {clean}\n\n"),
-            clean.trim_end().into(),
-            [first, &wider.join("\n"), last].join("\n"),
-        ] {
-            assert_eq!(read(&saved).unwrap(), read(clean).unwrap());
-        }
-        assert_refused(
-            read(&clean.replace(last, "")),
-            "post-encapsulation boundary",
-        );
-        assert_refused(read(&clean.replace(" KEY", " THING")), "type label");
-        assert_refused(read(&("\n".repeat(64 << 10) + clean)), "too long");
+fn parsed_structures_convert() {
+    fn read(secret: &[u8], public: &[u8]) -> pkcs8::Result<(Dk, Ek)> {
+        let dk = PrivateKeyInfoRef::from_der(secret)?.try_into()?;
+        Ok((dk, SubjectPublicKeyInfoRef::from_der(public)?.try_into()?))
     }
-    let dk = Dk::from_pkcs8_der(&file::<Sntrup761>("key")).unwrap();
-    check(
-        &dk.to_pkcs8_pem(LineEnding::LF).unwrap(),
-        Dk::from_pkcs8_pem,
+    let (mut secret, public) = (file::<Sntrup761>("key"), file::<Sntrup761>("pub"));
+    let (dk, ek) = read(&secret, &public).unwrap();
+    assert_eq!(
+        (&dk, &ek),
+        (
+            &Dk::from_pkcs8_der(&secret).unwrap(),
+            dk.encapsulation_key()
+        )
     );
-    let public = dk.encapsulation_key().to_public_key_pem(LineEnding::LF);
-    check(&public.unwrap(), Ek::from_public_key_pem);
+
+    assert_refused(read(&file::<Sntrup857>("key"), &public), "5.7.2.3");
+    assert_refused(read(&secret, &file::<Sntrup857>("pub")), "5.7.2.3");
+    secret[300..310].fill(0);
+    let damaged = Dk::try_from(PrivateKeyInfoRef::from_der(&secret).unwrap());
+    assert_refused(damaged, "expected f and 1/g to match");
 }

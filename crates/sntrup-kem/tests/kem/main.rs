@@ -11,6 +11,10 @@ mod kem_traits;
 mod key_files;
 mod known_answers;
 mod lengths;
+mod passphrases;
+#[cfg(unix)]
+mod paths;
+mod pem_texts;
 mod randomness;
 mod rejection;
 mod seeds;

@@ -1,11 +1,13 @@
 //! Implicit rejection looks at the whole ciphertext, and at the weight of what it decrypts to.
 
-use sntrup_kem::DecapsulationKey;
+use sntrup_arith::internal::{Arithmetic, Layout, zeros};
+use sntrup_arith::{Backend, R3, Rq};
 use sntrup_kem::kem::{Encapsulate, KeyExport};
+use sntrup_kem::{DecapsulationKey, EncapsulationKey};
 
 use sntrup_test_support::backends;
 use sntrup_test_support::generators::{replay, shake};
-use sntrup_test_support::specification::{Specified, rejection_key};
+use sntrup_test_support::specification::{Specified, key_hash, rejection_key};
 
 test_each_set!(
     any_changed_byte_gives_the_rejection_key,
@@ -33,13 +35,33 @@ fn any_changed_byte_gives_the_rejection_key<P: Specified>() {
     }
 }
 
-/// The fallback only shows when the ciphertext is its own, which a sound key decrypts correctly. So
-/// this takes a key whose `v` is zero, and which decrypts everything to zero.
+/// A key that loads and cannot decrypt: its `h` is another key's, and its `v` is made to fit.
+fn key_that_decrypts_to_noise<P: Specified>() -> (Vec<u8>, EncapsulationKey<P>) {
+    let rng = &mut shake("fallback");
+    let mut sk = P::generate_keypair_from_rng(rng).0.to_bytes().to_vec();
+    let mut scratch = zeros::<<P::Ring as Layout>::ProductRows>();
+    let mut ring = Arithmetic::<P::Ring>::new(Backend::detect(), &mut scratch);
+    let (mut big, mut small, mut three_f) = (Rq::zero(), R3::zero(), zeros());
+    ring.prepare(
+        ring.triple(ring.unpack(&sk[P::F], &mut small), &mut big),
+        &mut three_f,
+    );
+    loop {
+        let (_, ek) = P::generate_keypair_from_rng(rng);
+        let h = ring.decode(ek.as_bytes(), &mut big);
+        let g = ring.load(h).times(&three_f, &mut small);
+        if let Some(v) = g.invert(Backend::detect()) {
+            ring.pack(&v, &mut sk[P::V]);
+            sk[P::PUBLIC_KEY].copy_from_slice(ek.as_bytes());
+            sk[P::KEY_HASH].copy_from_slice(&key_hash(ek.as_bytes()));
+            return (sk, ek);
+        }
+    }
+}
+
+/// The fallback only shows when the ciphertext is its own, which a sound key decrypts correctly.
 fn the_wrong_weight_gives_way_to_the_fallback<P: Specified>() {
-    let (dk, ek) = P::generate_keypair_from_rng(&mut shake("fallback"));
-    let mut sk = dk.to_bytes();
-    sk[P::V].fill(0b0101_0101);
-    sk[P::V.end - 1] >>= 2 * (4 * P::SMALL_LEN - P::DEGREE);
+    let (sk, ek) = key_that_decrypts_to_noise::<P>();
 
     // Ascending words that end in binary 10 sample w ones and then zeros.
     let words = (0..P::DEGREE as u32).map(|i| 4 * i + 2);

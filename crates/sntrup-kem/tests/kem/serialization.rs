@@ -84,9 +84,15 @@ fn errors_say_what_is_wrong_and_quote_no_secret() {
          expected an sntrup761 decapsulation key of 1763 bytes or 3526 hexadecimal digits"
     );
 
-    bytes[1762] ^= 1;
-    for read in read_each_form::<DecapsulationKey<Sntrup761>>(&bytes) {
-        assert!(read.unwrap_err().contains("damaged decapsulation key"));
+    // The hash, and then four coefficients of 1/g that are each in range.
+    for (at, cause) in [(1762, "stored hash"), (200, "to match")] {
+        let byte = bytes[at];
+        bytes[at] = u8::from(byte == 0);
+        for read in read_each_form::<DecapsulationKey<Sntrup761>>(&bytes) {
+            let message = read.unwrap_err();
+            assert!(message.contains("damaged decapsulation key") && message.contains(cause));
+        }
+        bytes[at] = byte;
     }
 }
 

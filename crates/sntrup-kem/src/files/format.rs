@@ -67,7 +67,13 @@ impl Format {
     ///
     /// If `der` is anything but one public key of this set.
     pub fn read_public<'a>(&self, der: &'a [u8]) -> spki::Result<&'a [u8]> {
-        let file = SubjectPublicKeyInfoRef::from_der(der)?;
+        self.public_in(&SubjectPublicKeyInfoRef::from_der(der)?)
+    }
+
+    pub(crate) fn public_in<'a>(
+        &self,
+        file: &SubjectPublicKeyInfoRef<'a>,
+    ) -> spki::Result<&'a [u8]> {
         self.check(file.algorithm)?;
         self.public_field(file.subject_public_key)
     }
@@ -77,8 +83,15 @@ impl Format {
     /// # Errors
     ///
     /// If `der` is anything but one secret key of this set. The key's own checks are the caller's.
-    pub fn read_private(&self, der: &[u8], mut sk: &mut [u8]) -> pkcs8::Result<()> {
-        let file = PrivateKeyInfoRef::from_der(der)?;
+    pub fn read_private(&self, der: &[u8], sk: &mut [u8]) -> pkcs8::Result<()> {
+        self.private_in(&PrivateKeyInfoRef::from_der(der)?, sk)
+    }
+
+    pub(crate) fn private_in(
+        &self,
+        file: &PrivateKeyInfoRef,
+        mut sk: &mut [u8],
+    ) -> pkcs8::Result<()> {
         self.check(file.algorithm)?;
         let parts = AnyRef::from_der(file.private_key.as_bytes())?.sequence(|sequence| {
             let mut next = || sequence.decode::<&OctetStringRef>();

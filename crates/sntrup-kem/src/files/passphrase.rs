@@ -1,0 +1,119 @@
+//! Secret keys under a passphrase, by PBES2 of PKCS #5.
+
+use pkcs8::der::{AnyRef, Decode};
+use pkcs8::pkcs5::pbes2::Kdf;
+use pkcs8::{EncryptedPrivateKeyInfoRef, pkcs5};
+use sntrup_arith::internal::guarded;
+
+use super::error::KeyFileError;
+use super::{Bytes, MAX_LEN};
+
+/// How to encrypt a key.
+///
+/// The passphrase goes through PBKDF2 with HMAC-SHA-256. scrypt would choose addresses by it, and
+/// leave what it derives from it on the heap.
+#[cfg(any(unix, windows))]
+#[derive(Clone, Copy, Debug)]
+pub struct Lock {
+    /// Makes the cipher's parameters from its IV.
+    pub cipher: fn([u8; 16]) -> pkcs5::pbes2::EncryptionScheme,
+    /// Of PBKDF2.
+    pub rounds: u32,
+}
+
+#[cfg(any(unix, windows))]
+impl Lock {
+    /// AES-256, and the rounds that OWASP's "Password Storage Cheat Sheet" advises.
+    pub const DEFAULT: Self = Self {
+        cipher: |iv| pkcs5::pbes2::EncryptionScheme::Aes256Cbc { iv },
+        rounds: 600_000,
+    };
+
+    /// The EncryptedPrivateKeyInfo of a PrivateKeyInfo.
+    ///
+    /// # Errors
+    ///
+    /// If the operating system gives no randomness.
+    pub fn encrypt(
+        self,
+        der: &[u8],
+        passphrase: &[u8],
+    ) -> Result<pkcs8::SecretDocument, KeyFileError> {
+        use pkcs5::pbes2::{Parameters, Pbkdf2Params};
+
+        // The longest padding is a block.
+        let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
+        guarded_deeply(|| {
+            let mut random = [[0; 16]; 2];
+            getrandom::fill(random.as_flattened_mut()).map_err(|_| pkcs5::Error::Rng)?;
+            let [salt, iv] = random;
+            let parameters = Parameters {
+                kdf: Pbkdf2Params::hmac_sha256(self.rounds, &salt)?.into(),
+                encryption: (self.cipher)(iv),
+            };
+            buffer[..der.len()].copy_from_slice(der);
+            let encrypted = parameters.encrypt_in_place(passphrase, &mut buffer, der.len())?;
+            pkcs8::SecretDocument::try_from(EncryptedPrivateKeyInfoRef {
+                encrypted_data: pkcs8::der::asn1::OctetStringRef::new(encrypted)?,
+                encryption_algorithm: parameters.into(),
+            })
+        })
+        .map_err(KeyFileError::Format)
+    }
+}
+
+/// The PrivateKeyInfo inside an EncryptedPrivateKeyInfo.
+pub(crate) fn unlock(der: &[u8], passphrase: &[u8]) -> Result<Bytes, KeyFileError> {
+    if der.len() > MAX_LEN {
+        return Err(KeyFileError::TooLong);
+    }
+    let file = EncryptedPrivateKeyInfoRef::from_der(der)?;
+    let scheme = &file.encryption_algorithm;
+    if scheme
+        .pbes2()
+        .is_some_and(|scheme| !is_affordable(&scheme.kdf))
+    {
+        return Err(KeyFileError::TooCostly);
+    }
+    let mut bytes = Bytes::new(file.encrypted_data.as_bytes().to_vec());
+    let len = guarded_deeply(|| {
+        scheme
+            .decrypt_in_place(passphrase, &mut bytes)
+            .map(<[u8]>::len)
+    });
+    match len {
+        // One wrong passphrase in 256 gives good padding.
+        Ok(len) if AnyRef::from_der(&bytes[..len]).is_ok() => bytes.truncate(len),
+        Ok(_) | Err(pkcs5::Error::DecryptFailed) => return Err(KeyFileError::WrongPassphrase),
+        Err(other) => return Err(KeyFileError::Format(other.into())),
+    }
+    Ok(bytes)
+}
+
+/// The limits of [`KeyFileError::TooCostly`]. Each is some seconds of work.
+fn is_affordable(kdf: &Kdf) -> bool {
+    match kdf {
+        Kdf::Pbkdf2(pbkdf2) => pbkdf2.iteration_count <= 10_000_000,
+        Kdf::Scrypt(scrypt) => {
+            let n = u128::from(scrypt.cost_parameter);
+            let [r, p] = [scrypt.block_size, scrypt.parallelization].map(u128::from);
+            // `pkcs5` would panic on a cost of zero.
+            (1..=1 << 23).contains(&(n * r * p)) && 128 * r * (n + p) <= 257 << 20
+        }
+        _ => false,
+    }
+}
+
+/// [`guarded`], for ciphers whose frames go deeper than its sweep.
+fn guarded_deeply<T>(body: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn below<T>(body: impl FnOnce() -> T) -> T {
+        body()
+    }
+
+    guarded(|| {
+        let outcome = below(body);
+        zeroize::zeroize_stack::<{ 12 << 10 }>();
+        outcome
+    })
+}

@@ -1,0 +1,155 @@
+//! Key files on disk.
+
+use std::fs::{self, File, Permissions};
+use std::io::Read;
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::process::Command;
+use std::{env, io};
+
+use sntrup_kem::Sntrup761;
+use sntrup_kem::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey};
+use sntrup_kem::pkcs8::{LineEnding::LF, Result};
+
+use crate::key_files::{Dk, Ek, assert_refused, file};
+
+fn key() -> Dk {
+    Dk::from_pkcs8_der(&file::<Sntrup761>("key")).unwrap()
+}
+
+/// Writes the key, and says whether a file has it.
+type Form = (fn(&Path) -> Result<()>, fn(&Path) -> Result<bool>);
+
+const SECRET: [Form; 2] = [
+    (
+        |path| key().write_pkcs8_der_file(path),
+        |path| Ok(Dk::read_pkcs8_der_file(path)? == key()),
+    ),
+    (
+        |path| key().write_pkcs8_pem_file(path, LF),
+        |path| Ok(Dk::read_pkcs8_pem_file(path)? == key()),
+    ),
+];
+
+const PUBLIC: [Form; 2] = [
+    (
+        |path| Ok(key().encapsulation_key().write_public_key_der_file(path)?),
+        |path| Ok(Ek::read_public_key_der_file(path)? == *key().encapsulation_key()),
+    ),
+    (
+        |path| {
+            Ok(key()
+                .encapsulation_key()
+                .write_public_key_pem_file(path, LF)?)
+        },
+        |path| Ok(Ek::read_public_key_pem_file(path)? == *key().encapsulation_key()),
+    ),
+];
+
+fn every_form() -> impl Iterator<Item = Form> {
+    SECRET.into_iter().chain(PUBLIC)
+}
+
+fn mode(path: &Path) -> u32 {
+    fs::metadata(path).unwrap().permissions().mode() & 0o777
+}
+
+fn old_file(path: &Path, mode: u32) {
+    fs::write(path, "old").unwrap();
+    fs::set_permissions(path, Permissions::from_mode(mode)).unwrap();
+}
+
+#[test]
+fn only_the_owner_can_read_a_secret() {
+    for (write, has_key) in SECRET {
+        let folder = tempfile::tempdir().unwrap();
+        let [new, old] = ["new", "old"].map(|name| folder.path().join(name));
+        old_file(&old, 0o644);
+        let onlooker = File::open(&old).unwrap();
+        for path in [&new, &old] {
+            write(path).unwrap();
+            assert_eq!((has_key(path), mode(path)), (Ok(true), 0o600));
+        }
+        assert_eq!(io::read_to_string(onlooker).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn a_public_key_has_the_usual_mode_or_the_old_one() {
+    for (write, has_key) in PUBLIC {
+        let folder = tempfile::tempdir().unwrap();
+        let [new, old, usual] = ["new", "old", "usual"].map(|name| folder.path().join(name));
+        old_file(&old, 0o640);
+        File::create(&usual).unwrap();
+        for (path, expected) in [(&new, mode(&usual)), (&old, 0o640)] {
+            write(path).unwrap();
+            assert_eq!((has_key(path), mode(path)), (Ok(true), expected));
+        }
+    }
+}
+
+#[test]
+fn links_and_pipes_are_written_through() {
+    for (write, has_key) in every_form() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+        symlink("target", &link).unwrap();
+        for _whether_or_not_it_exists in 0..2 {
+            write(&link).unwrap();
+            assert!(link.is_symlink() && has_key(&target).unwrap());
+        }
+
+        let (mut reader, writer) = io::pipe().unwrap();
+        write(format!("/dev/fd/{}", writer.as_raw_fd()).as_ref()).unwrap();
+        let expected = fs::read(&target).unwrap();
+        let mut bytes = vec![0; expected.len()];
+        reader.read_exact(&mut bytes).unwrap();
+        assert_eq!(bytes, expected);
+    }
+}
+
+/// Runs itself again, where no file may grow past 512 bytes.
+#[test]
+fn a_failed_write_leaves_the_old_file_whole() {
+    const MARKER: &str = "SNTRUP_TEST_DISK_IS_FULL";
+    if env::var_os(MARKER).is_none() {
+        let output = Command::new("sh")
+            .args(["-c", r#"trap '' XFSZ; ulimit -f 1; exec "$@""#, "sh"])
+            .args(
+                env::var("SNTRUP_RUNNER")
+                    .iter()
+                    .flat_map(|runner| runner.split(' ')),
+            )
+            .arg(env::current_exe().unwrap())
+            .arg("a_failed_write_leaves_the_old_file_whole")
+            .env(MARKER, "1")
+            .output();
+        let report = String::from_utf8(output.unwrap().stdout).unwrap();
+        return assert!(report.contains("ok. 1 passed"), "{report}");
+    }
+    for (write, _) in every_form() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("key");
+        old_file(&path, 0o600);
+        assert_refused(write(&path), "FileTooLarge");
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn wrong_paths_are_refused_with_their_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let [huge, missing] = ["huge", "no/such"].map(|name| folder.path().join(name));
+    // It takes no room on disk, and more memory than the machine has.
+    File::create(&huge).unwrap().set_len(1 << 40).unwrap();
+    for (write, has_key) in every_form() {
+        assert_refused(has_key(&huge), "too long");
+        assert_refused(has_key("/dev/zero".as_ref()), "too long");
+        assert_refused(has_key(&missing), "not found");
+        assert_refused(write(&missing), "not found");
+        assert_refused(write(folder.path()), "IsADirectory");
+    }
+}
