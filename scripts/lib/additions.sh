@@ -87,15 +87,29 @@ with_hybrid() {
     [[ -n ${servers_only:-} ]] && echo "$1:$hybrid" || echo "$hybrid:$1"
 }
 
-# for_any_version LIST: lines that give versions before 3.5 LIST and our group. Later ones also get
-# ML-KEM, so that an upgrade does not leave it out. crates/sntrup-openssl/openssl.cnf explains them.
+# unless_the_system_says LIST: lines after which ${Groups} is the system's list as it is when a program
+# starts, or LIST if it has none. A look-up that finds nothing in `tls_section` falls back on the default one.
+unless_the_system_says() {
+    printf '%s\n' "default::Curves = $1" "default::Groups = \${$tls_section::Curves}"
+}
+
+# for_any_version LIST [fixed]: lines that give versions before 3.5 our group, and the system's or else LIST.
+# Later ones also get ML-KEM, so that an upgrade does not leave it out.
+# crates/sntrup-openssl/openssl.cnf explains them.
 for_any_version() {
-    local list first later
+    local list first later lead groups="\${Groups}"
     list=$(with_hybrid "$1")
     first=${list%%:*} later="*${1%%:*}:$list"
     [[ $1 == "$defaults_before_3_5" ]] && later="DEFAULT:$list:?-ffdhe4096:?-ffdhe6144:?-ffdhe8192"
-    echo "sntrup.Curves = $list"
-    echo "sntrup.Groups = $first:$first:?-$first:?*$hybrid/?*X25519MLKEM768/$later"
+    lead="$first:$first:?-$first:?*$hybrid/?*X25519MLKEM768/"
+    if [[ ${2:-} ]]; then
+        printf '%s\n' "sntrup.Curves = $list" "sntrup.Groups = $lead$later"
+        return
+    fi
+    unless_the_system_says "$1"
+    echo "sntrup.Curves = $(with_hybrid "$groups")"
+    unless_the_system_says "?none/$later"
+    echo "sntrup.Groups = $lead?*none:$groups:$hybrid"
 }
 
 # Prints the last observation's groups as OpenSSL 3.5 writes them, with a star for each share and a
@@ -119,51 +133,65 @@ ranked_groups() {
     echo "${list#:}"
 }
 
-# propose CLIENT VERSION: sets `proposals`, best first, from the last observation.
+# propose CLIENT VERSION: sets `proposals`, best first, from the last observation. Those that follow the
+# system's list come before those that fix it.
 propose() {
-    local line
+    local list proposal
     proposals=()
     # One machine may have Node in several versions.
     if [[ $1 == node_client ]] || ! is_at_least 3.5 "$2"; then
         proposals+=("$(for_any_version $defaults_before_3_5)")
     fi
-    if ! is_at_least 3.5 "$2"; then
-        proposals+=("$(for_any_version "$(IFS=: && echo "${names[*]}")")")
-        # These versions would put the line that they drop on the error queue.
-        is_at_least 3.0.13 "$2" || proposals=("${proposals[@]%%$'\n'*}")
-        return
+    if is_at_least 3.5 "$2"; then
+        list=$(ranked_groups)
+        # DEFAULT has the groups that a later version may add.
+        for proposal in "$list / DEFAULT" "$list"; do
+            proposals+=("$(unless_the_system_says "$proposal")"$'\n'"sntrup.Groups = *$hybrid / "{,'?*none:'}"\${Groups}")
+        done
+        proposals+=("sntrup.Groups = *$hybrid / $list"{' / DEFAULT',})
+    else
+        list=$(IFS=: && echo "${names[*]}")
+        proposals+=("$(for_any_version "$list")" "$(for_any_version "$list" fixed)")
     fi
-
-    line="sntrup.Groups = *$hybrid / $(ranked_groups)"
-    # The first also has the groups that a later version may add.
-    proposals+=("$line / DEFAULT" "$line")
+    # These versions would put the line that they drop on the error queue.
+    is_at_least 3.0.13 "$2" || proposals=("${proposals[@]%$'\n'sntrup.Groups*}")
 }
 
-# section PARENT KEY NAME: prints the line that makes KEY name a section, if `base` has none. Sets
-# `name` to that section.
+# section PARENT KEY NAME USUAL: prints the line that makes KEY name a section, if `base` has none. Sets
+# `name` to that section. The USUAL name is taken if it is free, so that a policy which the system's file
+# gets later joins ours, and is not hidden by it.
 section() {
     name=$(setting "$1" "$2") && return
     name=$3
+    [[ -z $4 ]] || grep --quiet --extended-regexp "^[^#]*\b$4\b" "$base" || name=$4
     echo "$1::$2 = $name"
 }
 
 # scaffold KEY: prints the lines that load the provider for the programs that read KEY, and then
-# opens the section of their TLS settings.
+# opens the section of their TLS settings, and sets `tls_section` to it.
 scaffold() {
-    local init providers name
-    section default "$1" "sntrup_$1"
+    local init providers name usual=''
+    [[ $1 != openssl_conf ]] || usual=yes
+    section default "$1" "sntrup_$1" "${usual:+openssl_init}"
     init=$name
-    section "$init" providers "sntrup_$1_providers"
+    section "$init" providers "sntrup_$1_providers" "${usual:+provider_sect}"
     providers=$name
     echo "$providers::sntrup = sntrup_provider"
     # Activating any provider ends the fallback to the default one. A FIPS set-up makes its own choice.
     if ! setting "$providers" fips >/dev/null; then
-        section "$providers" default sntrup_default_provider
+        section "$providers" default sntrup_default_provider "${usual:+default_sect}"
         echo "$name::activate = 1"
     fi
-    section "$init" ssl_conf "sntrup_$1_ssl"
-    section "$name" system_default "sntrup_$1_tls"
+    section "$init" ssl_conf "sntrup_$1_ssl" "${usual:+ssl_sect}"
+    section "$name" system_default "sntrup_$1_tls" "${usual:+system_default_sect}"
+    tls_section=$name
     echo "[$name]"
+}
+
+# `openssl x509` on 4.0 takes every line of the default section for an extension, unless that names
+# another section. Our lines would then stop it.
+additions_for_x509() {
+    setting default extensions >/dev/null || printf '%s\n' 'default::extensions = sntrup_none' '[sntrup_none]'
 }
 
 # additions KEY CLIENT VERSION: prints all the lines for the programs that read KEY, or fails if no

@@ -22,14 +22,24 @@ the_systems_settings_are_kept() {
     listing=$(OPENSSL_CONF=$ours "$openssl" list -providers)
     expect "providers" 'default legacy sntrup' "$(grep -oP '^  \K\w+$' <<<"$listing" | sort | xargs)"
 
+    # The system's groups change after the installer has run.
+    policy "${strict_lines[@]}" >"$work/system.cnf"
+    obeys "$ours"
+
     # A second run, from a shell that has followed the first one's advice.
     echo 'code_point.x25519_sntrup761 = 0xFEA0' >>"${ours%/*}/settings.cnf"
     ours=$(install_on "$ours" "a \$prefix #1")
     expect "the user's setting" '0xfea0 direct' "$(meet "$ours" '' "$ours" '')"
     expect "TLS 1.2 again" refused "$(meet "$ours" '' "$stock" -tls1_2)"
+}
 
-    ours=$(install_on "$stock" plain)
-    OPENSSL_CONF=$ours "$openssl" pkcs12 -legacy -export -in "$cert" -inkey "$key" -passout pass: -out /dev/null
+an_empty_system_gets_a_policy() {
+    local ours
+    : >"$work/system.cnf"
+    ours=$(install_on "$work/system.cnf" plain)
+    x509_works "$ours"
+    usual_policy ssl_sect system_default_sect "${strict_lines[@]}" >"$work/system.cnf"
+    obeys "$ours"
 }
 
 # As Fedora does it: in another file, under a key with a dot.
