@@ -7,7 +7,8 @@ use std::{iter, ptr, slice};
 use crate::error::Error;
 
 pub const INTEGER: c_uint = 1;
-pub const UNSIGNED_INTEGER: c_uint = 2;
+const UNSIGNED_INTEGER: c_uint = 2;
+const REAL: c_uint = 3;
 pub const UTF8_STRING: c_uint = 4;
 pub const OCTET_STRING: c_uint = 5;
 pub const UTF8_PTR: c_uint = 6;
@@ -151,16 +152,27 @@ impl<'a> Requests<'a> {
 pub struct Request<'a>(&'a mut Param<'a>);
 
 impl Request<'_> {
+    /// Fills all the room that the caller gives, which for a `BIGNUM` is thousands of bytes.
     pub fn set_int(self, value: u16) -> Result<(), Error> {
         let Param { kind, size, .. } = *self.0;
-        let is_integer = matches!(kind, INTEGER | UNSIGNED_INTEGER);
-        let fits = self.0.data.is_null() || matches!(size, 4 | 8);
-        self.0
-            .expect(is_integer && fits, "an integer of 32 or 64 bits")?;
-        match size {
-            8 => self.write(&u64::from(value).to_ne_bytes()),
-            _ => self.write(&u32::from(value).to_ne_bytes()),
+        if kind == REAL {
+            let is_double = self.0.data.is_null() || size == size_of::<f64>();
+            self.0.expect(is_double, "an integer or a double")?;
+            return self.write(&f64::from(value).to_ne_bytes());
         }
+        let is_integer = matches!(kind, INTEGER | UNSIGNED_INTEGER);
+        self.0.expect(is_integer, "an integer or a double")?;
+
+        let bits = u16::BITS - value.leading_zeros() + u32::from(kind == INTEGER);
+        let fits = !self.0.data.is_null() && size >= bits.div_ceil(8).max(1) as usize;
+        // A caller that has too little room, or none, learns the size of an `int`.
+        let len = if fits { size } else { size_of::<c_int>() };
+        let mut bytes = value.to_le_bytes().to_vec();
+        bytes.resize(len, 0);
+        if cfg!(target_endian = "big") {
+            bytes.reverse();
+        }
+        self.write(&bytes)
     }
 
     pub fn set_octets(self, value: &[u8]) -> Result<(), Error> {
