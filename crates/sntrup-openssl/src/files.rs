@@ -1,7 +1,7 @@
 //! Key files, which only the pure groups have.
 
 use pkcs8::der::pem::{LineEnding, PemLabel};
-use pkcs8::der::{AnyRef, Decode};
+use pkcs8::der::{Decode, ErrorKind, Header, Length, Reader, SliceReader};
 use pkcs8::{
     EncryptedPrivateKeyInfoRef, PrivateKeyInfoRef, SecretDocument, SubjectPublicKeyInfoRef,
 };
@@ -14,7 +14,7 @@ use crate::error::Error;
 use crate::key::Key;
 
 /// The most bytes that a file may have. The longest key's has 3108.
-pub const MAX_LEN: usize = 16 << 10;
+const MAX_LEN: usize = 16 << 10;
 
 /// The first bytes of a file, which say whose it is.
 pub const HEAD_LEN: usize = 23;
@@ -36,9 +36,26 @@ pub fn is_ours(head: &[u8; HEAD_LEN], format: &Format, half: Half) -> bool {
     head[start..].starts_with(&[0x06, oid.len() as u8]) && head[start + 2..].starts_with(oid)
 }
 
-/// Fails if a file is cut short, or goes on after its end.
-pub fn check_extent(der: &[u8]) -> Result<(), Error> {
-    AnyRef::from_der(der)?;
+/// The length of the file that starts so. What follows that in a stream is for the next reader.
+pub fn declared_len(head: &[u8; HEAD_LEN]) -> Result<usize, Error> {
+    let mut reader = SliceReader::new(head)?;
+    let body = Header::decode(&mut reader)?.length();
+    match usize::try_from((reader.position() + body)?)? {
+        ..HEAD_LEN => Err(pkcs8::KeyError::TooShort.into()),
+        len @ ..=MAX_LEN => Ok(len),
+        _ => Err(pkcs8::KeyError::TooLong.into()),
+    }
+}
+
+/// Fails if a stream ended before the file did.
+pub fn check_complete(declared: usize, found: usize) -> Result<(), Error> {
+    if found < declared {
+        return Err(pkcs8::der::Error::from(ErrorKind::Incomplete {
+            expected_len: Length::try_from(declared)?,
+            actual_len: Length::try_from(found)?,
+        })
+        .into());
+    }
     Ok(())
 }
 

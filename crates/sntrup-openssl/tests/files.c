@@ -34,8 +34,7 @@ BIO *encode(const EVP_PKEY *key, int selection, const char *syntax, const char *
     return out;
 }
 
-/* Frees the stream. */
-static EVP_PKEY *decode(BIO *in, bool has_passphrase) {
+EVP_PKEY *decode(BIO *in, bool has_passphrase) {
     EVP_PKEY *key = NULL;
     OSSL_DECODER_CTX *decoder = OSSL_DECODER_CTX_new_for_pkey(&key, NULL, NULL, NULL, 0, library, NULL);
     CHECK(in && decoder && (!has_passphrase || OSSL_DECODER_CTX_set_passphrase(decoder, PASSPHRASE)));
@@ -102,13 +101,12 @@ static void test_damaged_files(const struct group *g) {
         CHECK(is_read_by_ours_alone(g->name, kinds[i][1], stream_of(&file)));
         for (file.len = 23; file.len < whole; file.len += whole / rounds)
             CHECK(!decode(stream_of(&file), false) && raised("bad key file", "incomplete"));
-        file.data[whole] = 0, file.len = whole + 1;
-        CHECK(!decode(stream_of(&file), false) && raised("bad key file", "trailing"));
-
-        static unsigned char huge[1 << 20];
-        memcpy(huge, file.data, whole);
-        BIO *in = BIO_new_mem_buf(huge, sizeof huge);
-        CHECK(!is_read_by_ours_alone(g->name, kinds[i][1], in) && raised("bad key file", "too long"));
+        /* The header claims 16 KiB, and then less than the identifier needs. */
+        file.len = whole, file.data[2] = 0x40;
+        CHECK(!decode(stream_of(&file), false) && raised("bad key file", "too long"));
+        file.data[1] = 2;
+        BIO *in = stream_of(&file);
+        CHECK(!is_read_by_ours_alone(g->name, kinds[i][1], in) && raised("bad key file", "too short"));
     }
     bytes file = stored(g, "key");
     file.data[file.len - 1] ^= 1;

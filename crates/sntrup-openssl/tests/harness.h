@@ -15,7 +15,8 @@
 void test_keys(void), test_vectors(void), test_errors(void), test_dispatch(void);
 void test_settings(void), test_tls(void), test_wiping(void), test_memory(void);
 void test_unloading(void), test_threads(void), test_fork(void), test_exit(void);
-void test_files(void), test_ciphers(void);
+void test_files(void), test_ciphers(void), test_integers(void), test_streams(void);
+void test_alerts(void), test_dtls(void), test_snapshots(void), test_damage(void);
 
 /* How often a loop repeats. Runs under Valgrind make it small. */
 extern int rounds;
@@ -55,6 +56,9 @@ bool encapsulate(EVP_PKEY *key, bytes *ciphertext, bytes *secret);
 bool decapsulate(EVP_PKEY *key, const bytes *ciphertext, bytes *secret);
 BIO *encode(const EVP_PKEY *key, int selection, const char *syntax, const char *structure, const char *cipher);
 
+/* Frees the stream. The passphrase is "open sesame". */
+EVP_PKEY *decode(BIO *in, bool has_passphrase);
+
 /* Gives the stream to one of our decoders, without OpenSSL's in front, and frees it. */
 bool is_read_by_ours_alone(const char *name, const char *properties, BIO *in);
 
@@ -75,6 +79,10 @@ const OSSL_DISPATCH *find(const OSSL_DISPATCH *table, int id);
 
 /* Whether the oldest error is the provider's, with this reason and text. Empties the queue. */
 bool raised(const char *reason, const char *text);
+
+/* Describes the first writable mapping that matches, if any. Allocates nothing, which could overwrite
+ * what is looked for. */
+const char *find_mapping(bool (*matches)(const unsigned char *memory, size_t len));
 
 /* The module's calls of getrandom come to the harness, which counts them and runs this hook first.
  * If the hook returns false, the call fails. */

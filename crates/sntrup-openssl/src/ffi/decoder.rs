@@ -15,7 +15,7 @@ use super::stream::{Bio, Prompt, Streams};
 use super::tables::{Algorithm, Dispatch, dispatch_table};
 use crate::Secret;
 use crate::error::Error;
-use crate::files::{self, HEAD_LEN, Half, MAX_LEN};
+use crate::files::{self, HEAD_LEN, Half};
 use crate::group::{FIRST_PURE, GROUPS, Group};
 use crate::key::Key;
 
@@ -36,8 +36,8 @@ pub const ALGORITHMS: &[Algorithm; 2 * (GROUPS.len() - FIRST_PURE) + 2] = &[
     Algorithm::END,
 ];
 
-/// OpenSSL cuts its input into objects before a key's decoder sees any, and drops what is left over in
-/// silence. This joins that earlier stage. It makes nothing, and only refuses a damaged file of ours.
+/// OpenSSL cuts its input into objects before a key's decoder sees any, and drops one that is cut short
+/// in silence. This joins that earlier stage. It makes nothing, and only refuses such a file of ours.
 const SCREEN: &[Dispatch] = dispatch_table! {
     id::DECODER_NEWCTX => new_screen,
     id::DECODER_FREECTX => object::free::<Streams>,
@@ -163,11 +163,11 @@ extern "C" fn screen(
             };
             GROUPS[FIRST_PURE..].iter().any(is_in)
         };
-        read_if(streams, input, is_ours)?.map_or(Ok(()), |der| files::check_extent(&der))
+        read_if(streams, input, is_ours).map(drop)
     })
 }
 
-/// All of the input, if it starts as one of ours. No more than that start is read of any other.
+/// The input's first object, if it starts as one of ours. No more than that start is read of any other.
 fn read_if(
     streams: &Streams,
     input: Bio,
@@ -175,16 +175,13 @@ fn read_if(
 ) -> Result<Option<Secret>, Error> {
     // A short key's secret may begin within it.
     let mut head = Zeroizing::new([0; HEAD_LEN]);
-    streams.read(input, &mut *head)?;
+    let mut found = streams.read(input, &mut *head)?;
     if !is_ours(&head) {
         return Ok(None);
     }
-    let mut der = Secret::new(vec![0; MAX_LEN + 1]);
+    let mut der = Secret::new(vec![0; files::declared_len(&head)?]);
     der[..HEAD_LEN].copy_from_slice(&*head);
-    let len = HEAD_LEN + streams.read(input, &mut der[HEAD_LEN..])?;
-    if len > MAX_LEN {
-        return Err(pkcs8::KeyError::TooLong.into());
-    }
-    der.truncate(len);
+    found += streams.read(input, &mut der[HEAD_LEN..])?;
+    files::check_complete(der.len(), found)?;
     Ok(Some(der))
 }
