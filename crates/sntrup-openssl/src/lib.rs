@@ -1,7 +1,7 @@
 //! An OpenSSL provider with the Streamlined NTRU Prime groups for TLS 1.3.
 //!
 //! The crate builds a module for OpenSSL to load, and has no Rust API. `docs/openssl.md` is its
-//! manual. It does not link libcrypto, so one build serves OpenSSL 3.0 to 4.0.
+//! manual. It does not link libcrypto, so one build serves OpenSSL 3.0 to 4.1.
 //!
 //! From the top down: `ffi` speaks OpenSSL's C interface and holds all the `unsafe`. `provider`
 //! opens each `group` as the `config` says. A `key` joins the parts from `sntrup` and `x25519`,

@@ -17,9 +17,9 @@ static X509 *self_signed(OSSL_LIB_CTX *library, EVP_PKEY *key) {
     return certificate;
 }
 
-struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups) {
-    SSL_CTX *client = SSL_CTX_new_ex(library, NULL, TLS_client_method());
-    SSL_CTX *server = SSL_CTX_new_ex(library, NULL, TLS_server_method());
+static struct endpoints with_method(const SSL_METHOD *method, OSSL_LIB_CTX *library, EVP_PKEY *key,
+                                    const char *groups) {
+    SSL_CTX *client = SSL_CTX_new_ex(library, NULL, method), *server = SSL_CTX_new_ex(library, NULL, method);
     CHECK(client && server);
     CHECK(SSL_CTX_set1_groups_list(client, groups) && SSL_CTX_set1_groups_list(server, groups));
 
@@ -33,6 +33,14 @@ struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char 
     return (struct endpoints){client, server};
 }
 
+struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups) {
+    return with_method(TLS_method(), library, key, groups);
+}
+
+struct endpoints dtls_endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups) {
+    return with_method(DTLS_method(), library, key, groups);
+}
+
 void endpoints_free(struct endpoints endpoints) {
     SSL_CTX_free(endpoints.client);
     SSL_CTX_free(endpoints.server);
@@ -43,17 +51,23 @@ static SSL *on_socket(SSL_CTX *ctx, int socket) {
     BIO *bio = BIO_new_socket(socket, BIO_CLOSE);
     CHECK(ssl && bio);
     SSL_set_bio(ssl, bio, bio);
+    if (SSL_is_dtls(ssl)) {
+        /* Every share of ours then spans two datagrams or more. */
+        SSL_set_options(ssl, SSL_OP_NO_QUERY_MTU);
+        CHECK(SSL_set_mtu(ssl, 800));
+    }
     return ssl;
 }
 
 SSL *handshake(struct endpoints endpoints) {
     int sockets[2];
-    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, sockets) == 0);
+    int type = SSL_CTX_get_ssl_method(endpoints.client) == DTLS_method() ? SOCK_DGRAM : SOCK_STREAM;
+    CHECK(socketpair(AF_UNIX, type | SOCK_NONBLOCK, 0, sockets) == 0);
     SSL *client = on_socket(endpoints.client, sockets[0]);
     SSL *server = on_socket(endpoints.server, sockets[1]);
 
     int done = 0;
-    for (int turn = 0; turn < 3 && !done; turn++) {
+    for (int turn = 0; turn < 5 && !done; turn++) {
         int connected = SSL_connect(client) == 1;
         done = SSL_accept(server) == 1 && connected;
     }

@@ -12,6 +12,7 @@ struct endpoints {
 /* The server has a self-signed certificate for `key`, which the client verifies. No session is
  * resumed. */
 struct endpoints endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups);
+struct endpoints dtls_endpoints_new(OSSL_LIB_CTX *library, EVP_PKEY *key, const char *groups);
 void endpoints_free(struct endpoints endpoints);
 
 /* Connects them over a pair of sockets. Returns the finished client, or NULL on a failure. */

@@ -142,8 +142,9 @@ unsafe extern "C" fn get_capabilities(
 
 fn describe(group: &Group, callback: Callback, argument: CallbackArgument) -> Result<bool, Error> {
     const TLS_1_3: c_int = 0x0304;
+    // Versions of OpenSSL that lack it find that no DTLS of theirs is new enough.
+    const DTLS_1_3: c_int = 0xFEFC;
     const NO_LIMIT: c_int = 0;
-    const NEVER: c_int = -1;
 
     let code_point = group.code_point.into();
     let security_bits = group.set.security_bits().into();
@@ -156,8 +157,8 @@ fn describe(group: &Group, callback: Callback, argument: CallbackArgument) -> Re
         Param::int(c"tls-group-is-kem", &1),
         Param::int(c"tls-min-tls", &TLS_1_3),
         Param::int(c"tls-max-tls", &NO_LIMIT),
-        Param::int(c"tls-min-dtls", &NEVER),
-        Param::int(c"tls-max-dtls", &NEVER),
+        Param::int(c"tls-min-dtls", &DTLS_1_3),
+        Param::int(c"tls-max-dtls", &NO_LIMIT),
     ];
     callback.send(argument, params)
 }
