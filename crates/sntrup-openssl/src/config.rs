@@ -1,5 +1,8 @@
 //! The settings in the provider's section of an OpenSSL configuration file.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use sntrup_batch::PoolOptions;
 
 use crate::error::Error;
@@ -25,6 +28,10 @@ impl Config {
         let mut pool = PoolOptions::new();
         if let Some(setting) = setting("max_batch") {
             pool = pool.max_batch(setting.batch_size()?);
+        }
+        // Without it the pool keeps keys only for a load that will use them at once.
+        if let Some(setting) = setting("max_age") {
+            pool = pool.max_age(setting.duration()?);
         }
         if let Some(setting) = setting("pooling")
             && !setting.switch()?
@@ -87,6 +94,11 @@ impl Setting {
         }
     }
 
+    fn duration(&self) -> Result<Duration, Error> {
+        humantime::parse_duration(&self.value)
+            .map_err(|_| self.refuse("expected a time with its unit, such as 500ms, 30s or 2min"))
+    }
+
     /// The spellings are those of OpenSSL's own switches.
     fn switch(&self) -> Result<bool, Error> {
         match self.value.to_ascii_lowercase().as_str() {
@@ -99,10 +111,10 @@ impl Setting {
     fn code_point(&self) -> Result<u16, Error> {
         match self.number() {
             None => Err(self.refuse("expected a 16-bit number, such as 0xFEA0 or 65184")),
-            Some(number) if is_reserved(number) => Err(self.refuse(
-                "TLS reserves this code point; those from 0xFE00 to 0xFEFF are for private use",
+            Some(number) if is_free(number) => Ok(number),
+            Some(_) => Err(self.refuse(
+                "peers may take this for another group; 0xFE00 to 0xFEFF are for private use",
             )),
-            Some(number) => Ok(number),
         }
     }
 
@@ -118,18 +130,12 @@ impl Setting {
     }
 }
 
-/// Whether peers take this for another group. The rest are allowed, because other software has used
-/// some for sntrup, and IANA may yet assign some to it.
-fn is_reserved(code_point: u16) -> bool {
-    let [high, low] = code_point.to_be_bytes();
-    match code_point {
-        // Elliptic curves and finite fields.
-        0x0000..=0x01FF | 0xFF01 | 0xFF02 => true,
-        // ML-KEM and its hybrids.
-        0x0200..=0x0202 | 0x11EB..=0x11EE => true,
-        // GREASE, which clients send for servers to ignore.
-        _ => high == low && low & 0x0F == 0x0A,
-    }
+/// IANA keeps assigning code points, so only those that are known to be free are allowed.
+fn is_free(code_point: u16) -> bool {
+    const PRIVATE_USE: RangeInclusive<u16> = 0xFE00..=0xFEFF;
+    /// What oqs-provider gave sntrup653, 761, 857 and 1277, and x25519_sntrup761.
+    const OPEN_QUANTUM_SAFE: [u16; 5] = [0x0232, 0x0233, 0x0234, 0x0242, 0x2FB3];
+    PRIVATE_USE.contains(&code_point) || OPEN_QUANTUM_SAFE.contains(&code_point)
 }
 
 #[cfg(test)]
@@ -146,10 +152,15 @@ mod tests {
     #[test]
     fn pool_settings_become_pool_options() {
         let default = PoolOptions::new();
+        let aged = |millis| default.max_age(Duration::from_millis(millis));
         for (key, value, expected) in [
             ("another_key", "1", default),
             ("max_batch", "1", default.max_batch(1)),
             ("max_batch", "128", default.max_batch(128)),
+            ("max_age", "100ms", aged(100)),
+            ("max_age", "1.5 s", aged(1500)),
+            ("MAX_AGE", "1h 2min", aged(3_720_000)),
+            ("max_age", "0", aged(0)),
             ("pooling", "Yes", default),
             ("pooling", "OFF", default.unpooled()),
             ("pooling", "0", default.unpooled()),
@@ -179,6 +190,15 @@ mod tests {
     }
 
     #[test]
+    fn few_code_points_outside_private_use_are_allowed() {
+        let (private, others): (Vec<_>, Vec<_>) = (0..=u16::MAX)
+            .filter(|&number| is_free(number))
+            .partition(|number| number >> 8 == 0xFE);
+        assert_eq!(private.len(), 256);
+        assert_eq!(others, [0x0232, 0x0233, 0x0234, 0x0242, 0x2FB3]);
+    }
+
+    #[test]
     fn a_key_can_have_any_usual_capitalisation() {
         for key in [
             "code_point.X25519_SNTRUP761",
@@ -198,10 +218,13 @@ mod tests {
         let code_point = "code_point.sntrup761";
         let cases: [(_, &[_], _); _] = [
             ("max_batch", &["0", "129", "-1", "", "3.5", "8 keys"], "128"),
+            ("max_age", &["", "60", "-1s", "ms", "1,5s", "ever"], "unit"),
+            ("max_age", &["99999999999999999999s", "5\u{e9}"], "unit"),
             ("pooling", &["", "2", "maybe"], "on or off"),
             ("key_files", &["", "pem"], "on or off"),
             (code_point, &["", "0x", "FEA0", "65536", "-1"], "16-bit"),
-            (code_point, &["0", "29", "0x11EC", "0xFAFA"], "reserves"),
+            (code_point, &["0x11E9", "0x11EA", "0x11EC"], "private use"),
+            (code_point, &["0", "29", "0x6399", "0xFAFA"], "private use"),
             (code_point, &["0xFE71"], "x25519_sntrup761 has the same"),
         ];
         for (key, values, why) in cases {

@@ -27,7 +27,7 @@ static void check_mapped(bool expected) {
 
 static void load_and_use(int round) {
     const char *name = GROUPS[round % COUNT(GROUPS)].name;
-    load("");
+    load("max_age = 1h");
     /* The second use leaves a key in the pool. */
     use(name);
     use(name);
@@ -101,7 +101,7 @@ static void *have_a_provider_each(void *unused) {
 
 void test_threads(void) {
     prefixes taken[WORKERS];
-    load("");
+    load("max_age = 1h");
     shared_library = library;
     shared_key = generate("sntrup1277");
     run_workers(share_a_provider, taken);
@@ -117,7 +117,7 @@ void test_fork(void) {
     int access = PROT_READ | PROT_WRITE, status;
     prefixes *taken = mmap(NULL, WORKERS * sizeof *taken, access, MAP_SHARED | MAP_ANON, -1, 0);
     CHECK(taken != MAP_FAILED);
-    load("");
+    load("max_age = 1h");
     /* This leaves 23 keys in the pool for the children to inherit. */
     take_keys(taken[0]);
 
