@@ -19,6 +19,10 @@ build_examples() {
 # Put before a command, this runs it with the configuration file that we ship, and a time limit.
 with_provider=("${bounded[@]}" OPENSSL_CONF="$crate/openssl.cnf" OPENSSL_MODULES="$release")
 
+# The same, with pools that keep their keys however slow the machine is.
+sed 's/^\[sntrup_provider\]/&\nmax_age = 1h/' "$crate/openssl.cnf" >"$work/stocked.cnf"
+with_stocked_pools=("${with_provider[@]}" OPENSSL_CONF="$work/stocked.cnf")
+
 require openssl openssl
 
 # compile PROGRAM SOURCE...: builds a C program against libssl.

@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
     for (int group = 0; group < GROUPS; group++) {
         endpoints[group] = endpoints_new(NULL, key, NAMES[group]);
         /* Warms the caches, and grows the batches to their full size. */
-        sample(endpoints[group], NAMES[group]);
+        for (int i = 0; i < 3; i++) sample(endpoints[group], NAMES[group]);
     }
 
     /* The groups take turns, so that a drift in the machine's speed affects all alike. */

@@ -137,7 +137,7 @@ impl Key {
         }
     }
 
-    /// Tries a key pair out, which finds damage that importing it cannot.
+    /// Tries a key pair out, since one that was made wrong can pass the checks of an import.
     pub fn validate(&self, selection: Selection) -> Result<(), Error> {
         self.require(selection)?;
         if selection.private {

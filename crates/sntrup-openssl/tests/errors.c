@@ -80,16 +80,6 @@ static void damaged_keys(const struct group *g, EVP_PKEY *key) {
 
     sk.data[sk.len - 1] ^= 1;
     CHECK(!import(g->name, NULL, &sk) && raised("invalid key", "stored hash"));
-    sk.data[sk.len - 1] ^= 1;
-
-    /* Valid digits in 1/g, but the wrong ones: only a trial can tell. */
-    size_t inverse = g->secret_len - 32 + g->bits / 4 + 1;
-    memset(sk.data + inverse, 0, 64);
-    EVP_PKEY *damaged = import(g->name, NULL, &sk);
-    EVP_PKEY_CTX *ctx = context(damaged);
-    CHECK(EVP_PKEY_pairwise_check(ctx) == 0 && raised("invalid key", "does not match"));
-    EVP_PKEY_CTX_free(ctx);
-    EVP_PKEY_free(damaged);
 }
 
 static void low_order_points(const char *name, EVP_PKEY *key) {

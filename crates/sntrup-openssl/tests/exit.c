@@ -41,7 +41,8 @@ void test_exit(void) {
     CHECK(!sem_init(&refilling, 0, 0) && !sem_init(&cleaned_up, 0, 0) && !sem_init(&never, 0, 0));
     CHECK(!atexit(finish_refill));
     /* These empty the pool, and make the next batch a full one. */
-    for (int i = 0; i < 31; i++) use("sntrup761");
+    stock_up("sntrup761");
+    CHECK(draws_for(31, "sntrup761") == 0);
 
     OSSL_PROVIDER *provider = OSSL_PROVIDER_load(NULL, "sntrup");
     keymgmt = functions(provider, OSSL_OP_KEYMGMT, "sntrup761");

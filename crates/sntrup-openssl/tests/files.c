@@ -11,12 +11,7 @@
 static bytes stored(const struct group *g, const char *extension) {
     char path[80];
     snprintf(path, sizeof path, "tests/vectors/key-files/%s.%s", g->name, extension);
-    FILE *stream = fopen(path, "rb");
-    CHECK(stream != NULL);
-    bytes file;
-    file.len = fread(file.data, 1, sizeof file.data, stream);
-    CHECK(file.len > 0 && !fclose(stream));
-    return file;
+    return read_file(path);
 }
 
 /* Like a careless program, it goes on whether or not the cipher was accepted. */

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -23,6 +24,15 @@ atomic_int getrandom_calls;
 
 bool same(const bytes *a, const bytes *b) {
     return a->len == b->len && memcmp(a->data, b->data, a->len) == 0;
+}
+
+bytes read_file(const char *path) {
+    FILE *stream = fopen(path, "rb");
+    CHECK(stream != NULL);
+    bytes file;
+    file.len = fread(file.data, 1, sizeof file.data, stream);
+    CHECK(file.len > 0 && !fclose(stream));
+    return file;
 }
 
 void load(const char *settings) {
@@ -124,6 +134,17 @@ void use(const char *name) {
     EVP_PKEY_free(key);
 }
 
+int draws_for(int keys, const char *name) {
+    int before = getrandom_calls;
+    while (keys--) EVP_PKEY_free(generate(name));
+    return getrandom_calls - before;
+}
+
+void stock_up(const char *name) {
+    draws_for(128, name);
+    for (int takes = 0; !draws_for(1, name); takes++) CHECK(takes < 128);
+}
+
 const OSSL_DISPATCH *functions(const OSSL_PROVIDER *provider, int operation, const char *name) {
     int no_cache;
     const OSSL_ALGORITHM *algorithm = OSSL_PROVIDER_query_operation(provider, operation, &no_cache);
@@ -144,6 +165,23 @@ bool raised(const char *reason, const char *text) {
         return false;
     ERR_clear_error();
     return true;
+}
+
+const char *find_mapping(bool (*matches)(const unsigned char *memory, size_t len)) {
+    static char maps[1 << 16];
+    int file = open("/proc/self/maps", O_RDONLY);
+    size_t len = 0;
+    for (ssize_t got; (got = read(file, maps + len, sizeof maps - 1 - len)) > 0;) len += got;
+    CHECK(len > 0 && len < sizeof maps - 1 && !close(file));
+    maps[len] = 0;
+
+    for (char *line = strtok(maps, "\n"); line; line = strtok(NULL, "\n")) {
+        unsigned char *start, *end;
+        char access[5];
+        CHECK(sscanf(line, "%p-%p %4s", (void **)&start, (void **)&end, access) == 3);
+        if (!strncmp(access, "rw", 2) && matches(start, end - start)) return line;
+    }
+    return NULL;
 }
 
 ssize_t getrandom(void *buffer, size_t len, unsigned flags) {

@@ -40,6 +40,7 @@ typedef struct {
 } bytes;
 
 bool same(const bytes *a, const bytes *b);
+bytes read_file(const char *path);
 
 /* The library context that the functions below use. */
 extern _Thread_local OSSL_LIB_CTX *library;
@@ -68,6 +69,12 @@ bytes public_bytes(const EVP_PKEY *key);
 bytes private_bytes(const EVP_PKEY *key);
 void exchange(EVP_PKEY *sender, EVP_PKEY *receiver);
 void use(const char *name);
+
+/* Takes keys, and counts the calls of getrandom. A batch makes one, and so does a key of X25519. */
+int draws_for(int keys, const char *name);
+
+/* Takes a pure group's keys until a batch has just been made. With a long max_age, 31 are then left. */
+void stock_up(const char *name);
 
 /* For direct calls of the module's functions, from tables named `base`, `keymgmt` and `kem`. */
 const OSSL_DISPATCH *functions(const OSSL_PROVIDER *provider, int operation, const char *name);

@@ -28,8 +28,8 @@ static void check_mapped(bool expected) {
 static void load_and_use(int round) {
     const char *name = GROUPS[round % COUNT(GROUPS)].name;
     load("max_age = 1h");
-    /* The second use leaves a key in the pool. */
-    use(name);
+    /* The fourth take leaves a key in the pool. */
+    draws_for(3, name);
     use(name);
     CHECK(!import(name, NULL, NULL));
     ERR_clear_error();
@@ -118,8 +118,7 @@ void test_fork(void) {
     prefixes *taken = mmap(NULL, WORKERS * sizeof *taken, access, MAP_SHARED | MAP_ANON, -1, 0);
     CHECK(taken != MAP_FAILED);
     load("max_age = 1h");
-    /* This leaves 23 keys in the pool for the children to inherit. */
-    take_keys(taken[0]);
+    stock_up("sntrup653");
 
     for (int i = 1; i < WORKERS; i++) {
         if (fork() == 0) {

@@ -14,7 +14,9 @@ static const struct {
     {"dispatch", test_dispatch}, {"settings", test_settings},   {"tls", test_tls},
     {"wiping", test_wiping},     {"unloading", test_unloading}, {"threads", test_threads},
     {"fork", test_fork},         {"exit", test_exit},           {"memory", test_memory},
-    {"files", test_files},       {"ciphers", test_ciphers},
+    {"files", test_files},       {"ciphers", test_ciphers},     {"integers", test_integers},
+    {"streams", test_streams},   {"alerts", test_alerts},       {"dtls", test_dtls},
+    {"damage", test_damage},     {"snapshots", test_snapshots},
 };
 
 int main(int argc, char **argv) {

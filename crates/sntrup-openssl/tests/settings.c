@@ -2,32 +2,30 @@
 
 #include "harness.h"
 
-static int batches_for(int keys, const char *name) {
-    int before = getrandom_calls;
-    while (keys--) EVP_PKEY_free(generate(name));
-    return getrandom_calls - before;
-}
-
-static int batches_for_31_keys(const char *settings) {
+static int batches_for_64_keys(const char *settings) {
     load(settings);
-    int batches = batches_for(31, "sntrup653");
+    stock_up("sntrup653");
+    int batches = draws_for(64, "sntrup653");
     unload();
     return batches;
 }
 
 static void a_hybrid_shares_the_pool_of_its_set(void) {
-    load("");
-    CHECK(batches_for(4, "sntrup761") == 3);
-    /* Three keys are left, so these draws are all for X25519. */
-    CHECK(batches_for(3, "x25519_sntrup761") == 3);
-    CHECK(batches_for(1, "sntrup761") == 1);
+    load("max_age = 1h");
+    stock_up("sntrup761");
+    /* These draws are all for X25519. */
+    CHECK(draws_for(31, "x25519_sntrup761") == 31);
+    CHECK(draws_for(1, "sntrup761") == 1);
     unload();
 }
 
 void test_settings(void) {
-    /* Batches double, from a single key. */
-    CHECK(batches_for_31_keys("") == 5);
-    CHECK(batches_for_31_keys("max_batch = 4") == 9);
-    CHECK(batches_for_31_keys("pooling = off") == 31);
+    CHECK(batches_for_64_keys("max_age = 1h") == 2);
+    CHECK(batches_for_64_keys("max_age = 1h\nmax_batch = 4") == 16);
+    CHECK(batches_for_64_keys("max_age = 1h\npooling = off") == 64);
+    CHECK(batches_for_64_keys("max_age = 1ns") == 64);
+    CHECK(batches_for_64_keys("max_age = 0") == 64);
+    /* The size of a batch then depends on the machine's speed. */
+    CHECK(batches_for_64_keys("") < 64);
     a_hybrid_shares_the_pool_of_its_set();
 }

@@ -1,7 +1,5 @@
 /* Once its objects are freed, no piece of a private key or a secret is anywhere in the process. */
 
-#include <fcntl.h>
-
 #include "harness.h"
 
 /* A piece of a secret, inverted so that it is not itself a copy. Of a 32-byte secret it has what
@@ -26,24 +24,6 @@ static bool has_copy(const unsigned char *memory, size_t len) {
         }
     }
     return false;
-}
-
-/* Describes the mapping that has a copy, if any. Allocates nothing, which could overwrite one. */
-static const char *find_copy(void) {
-    static char maps[1 << 16];
-    int file = open("/proc/self/maps", O_RDONLY);
-    size_t len = 0;
-    for (ssize_t got; (got = read(file, maps + len, sizeof maps - 1 - len)) > 0;) len += got;
-    CHECK(len > 0 && len < sizeof maps - 1 && !close(file));
-    maps[len] = 0;
-
-    for (char *line = strtok(maps, "\n"); line; line = strtok(NULL, "\n")) {
-        unsigned char *start, *end;
-        char access[5];
-        CHECK(sscanf(line, "%p-%p %4s", (void **)&start, (void **)&end, access) == 3);
-        if (!strncmp(access, "rw", 2) && has_copy(start, end - start)) return line;
-    }
-    return NULL;
 }
 
 /* Runs `body` below a gap, so that what comes next does not overwrite its frames. */
@@ -116,9 +96,9 @@ void test_wiping(void) {
         for (size_t step = 0; step < COUNT(STEPS); step++) {
             run_steps(step);
             /* The search must find a key that is still alive. */
-            CHECK(find_copy() != NULL);
+            CHECK(find_mapping(has_copy) != NULL);
             EVP_PKEY_free(key);
-            const char *place = find_copy();
+            const char *place = find_mapping(has_copy);
             if (place) fprintf(stderr, "%s, step %zu: %s\n", g->name, step, place);
             CHECK(place == NULL);
         }
