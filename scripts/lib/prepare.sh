@@ -74,11 +74,13 @@ build_checks() {
     echo "$target/${CARGO_BUILD_TARGET:+$CARGO_BUILD_TARGET/}release"
 }
 
-# divisions FILE PATTERN: prints the functions that match PATTERN and divide, in x86 or Arm code.
+# divisions FILE PATTERN [--mangled]: prints the functions that match PATTERN and divide, in x86 or Arm code.
 # OBJDUMP names the disassembler for another machine's code.
 divisions() {
-    "${OBJDUMP:-objdump}" --disassemble --reloc --demangle --no-show-raw-insn "$1" 2>/dev/null | awk -v pattern="$2" '
-        /^[0-9a-f]+ <.*>:$/ { name = substr($0, index($0, "<")); ours = name ~ pattern; seen += ours }
+    local options=(--disassemble --reloc --no-show-raw-insn)
+    [[ ${3:-} == --mangled ]] || options+=(--demangle)
+    "${OBJDUMP:-objdump}" "${options[@]}" "$1" 2>/dev/null | awk -v pattern="$2" '
+        /^[0-9a-f]+ <.*>:$/ { name = substr($0, index($0, "<")); sub(/\.llvm\.[0-9]+/, "", name); ours = name ~ pattern; seen += ours }
         ours && /\t[isuv]?div|__aeabi_u?[il]div|__u?(div|mod)+[sdt]i[34]/ { print name }
         END { if (!seen) print "no function matches " pattern }' | sort --unique
 }

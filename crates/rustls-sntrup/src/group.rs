@@ -8,9 +8,8 @@ use rustls::crypto::{ActiveKeyExchange, CompletedKeyExchange, SharedSecret, Supp
 use rustls::ffdhe_groups::FfdheGroup;
 use rustls::{Error, NamedGroup, PeerMisbehaved, ProtocolVersion};
 use sntrup_batch::Pool;
-use sntrup_batch::internal::{OutOfMemory, on_heap};
-use sntrup_kem::internal::{Decapsulation, EncapsulationFromBytes};
-use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, SystemRng};
+use sntrup_kem::lend::{Heap, Place};
+use sntrup_kem::{DecapsulationKey, ParameterSet, SystemRng};
 
 const INVALID_SHARE: Error = Error::PeerMisbehaved(PeerMisbehaved::InvalidKeyShare);
 
@@ -63,30 +62,6 @@ impl<P: ParameterSet> Group<P> {
             pool,
         }
     }
-
-    fn answer(
-        &self,
-        work: &mut EncapsulationFromBytes<P>,
-        client_share: &[u8],
-    ) -> Result<CompletedKeyExchange, Error> {
-        let (first, public_key) = split(client_share, P::ENCAPSULATION_KEY_LEN)?;
-        let (classical_share, classical_secret) = match self.classical {
-            Some(group) => {
-                let answer = group.start_and_complete(first)?;
-                (answer.pub_key, Some(answer.secret))
-            }
-            None if first.is_empty() => (Vec::new(), None),
-            None => return Err(INVALID_SHARE),
-        };
-
-        let outcome = work.run(Backend::detect(), public_key, &mut SystemRng);
-        let (ciphertext, secret) = outcome.map_err(kem_error)?;
-        Ok(CompletedKeyExchange {
-            group: self.name(),
-            pub_key: [&classical_share[..], ciphertext].concat(),
-            secret: join(classical_secret, &secret),
-        })
-    }
 }
 
 impl<P: ParameterSet> SupportedKxGroup for Group<P> {
@@ -105,7 +80,22 @@ impl<P: ParameterSet> SupportedKxGroup for Group<P> {
 
     /// The server's only step, which takes no key from the pool.
     fn start_and_complete(&self, client_share: &[u8]) -> Result<CompletedKeyExchange, Error> {
-        on_heap(|work| self.answer(work, client_share)).map_err(memory_error)?
+        let (first, public_key) = split(
+            client_share,
+            self.classical.is_some(),
+            P::ENCAPSULATION_KEY_LEN,
+        )?;
+        Heap::<P>::encapsulate(public_key, &mut SystemRng, |ciphertext, secret, _| {
+            let answer = self.classical.map(|group| group.start_and_complete(first));
+            let answer = answer.transpose().map_err(Failure)?;
+            let first = answer.as_ref().map_or(&[][..], |answer| &answer.pub_key);
+            Ok(CompletedKeyExchange {
+                group: self.name(),
+                pub_key: [first, ciphertext].concat(),
+                secret: join(answer.map(|answer| answer.secret), &secret),
+            })
+        })
+        .map_err(|Failure(error)| error)
     }
 
     fn name(&self) -> NamedGroup {
@@ -169,26 +159,15 @@ struct Offer<P: ParameterSet> {
     key: Box<DecapsulationKey<P>>,
 }
 
-impl<P: ParameterSet> Offer<P> {
-    fn finish(
-        self,
-        work: &mut Decapsulation<P>,
-        server_share: &[u8],
-    ) -> Result<SharedSecret, Error> {
-        let (first, ciphertext) = split(server_share, P::CIPHERTEXT_LEN)?;
-        let classical_secret = match self.classical {
-            Some(offer) => Some(offer.complete(first)?),
-            None if first.is_empty() => None,
-            None => return Err(INVALID_SHARE),
-        };
-        let secret = work.run(Backend::detect(), &self.key, ciphertext);
-        Ok(join(classical_secret, &secret.map_err(kem_error)?))
-    }
-}
-
 impl<P: ParameterSet> ActiveKeyExchange for Offer<P> {
     fn complete(self: Box<Self>, server_share: &[u8]) -> Result<SharedSecret, Error> {
-        on_heap(|work| self.finish(work, server_share)).map_err(memory_error)?
+        let Self { classical, key, .. } = *self;
+        let (first, ciphertext) = split(server_share, classical.is_some(), P::CIPHERTEXT_LEN)?;
+        Heap::decapsulate(&key, ciphertext, |secret| {
+            let classical = classical.map(|offer| offer.complete(first));
+            Ok(join(classical.transpose().map_err(Failure)?, &secret))
+        })
+        .map_err(|Failure(error)| error)
     }
 
     /// Lets rustls offer a hybrid's classical key as a share of its own.
@@ -215,9 +194,11 @@ impl<P: ParameterSet> ActiveKeyExchange for Offer<P> {
 }
 
 /// A share's classical part, which is empty in a pure group, and its sntrup part.
-fn split(share: &[u8], sntrup_len: usize) -> Result<(&[u8], &[u8]), Error> {
-    let classical_len = share.len().checked_sub(sntrup_len).ok_or(INVALID_SHARE)?;
-    Ok(share.split_at(classical_len))
+fn split(share: &[u8], is_hybrid: bool, sntrup_len: usize) -> Result<(&[u8], &[u8]), Error> {
+    match share.len().checked_sub(sntrup_len) {
+        Some(classical_len) if is_hybrid || classical_len == 0 => Ok(share.split_at(classical_len)),
+        _ => Err(INVALID_SHARE),
+    }
 }
 
 /// `concat` allocates once, at the final size, and rustls takes over that buffer and wipes it.
@@ -226,21 +207,22 @@ fn join(classical: Option<SharedSecret>, sntrup: &sntrup_kem::SharedSecret) -> S
     [first, sntrup.as_bytes()].concat().into()
 }
 
-fn kem_error(error: sntrup_kem::Error) -> Error {
-    use sntrup_kem::Error::{Generator, StuckGenerator};
-    match error {
-        Generator | StuckGenerator => Error::FailedToGetRandomBytes,
-        other => Error::General(other.to_string()),
-    }
-}
+/// rustls's error, which the KEM's converts to.
+struct Failure(Error);
 
-fn memory_error(error: OutOfMemory) -> Error {
-    Error::General(error.to_string())
+impl From<sntrup_kem::Error> for Failure {
+    fn from(error: sntrup_kem::Error) -> Self {
+        use sntrup_kem::Error::{Generator, StuckGenerator};
+        Self(match error {
+            Generator | StuckGenerator => Error::FailedToGetRandomBytes,
+            other => Error::General(other.to_string()),
+        })
+    }
 }
 
 fn pool_error(error: sntrup_batch::Error) -> Error {
     match error {
-        sntrup_batch::Error::Kem(error) => kem_error(error),
+        sntrup_batch::Error::Kem(error) => Failure::from(error).0,
         other => Error::General(other.to_string()),
     }
 }

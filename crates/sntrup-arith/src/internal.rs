@@ -9,6 +9,8 @@ pub use crate::ring::tables::Layout;
 pub use crate::sample::keystream::Keystream;
 pub use crate::secret::declassify::{Fact, declassify};
 pub use crate::secret::guard::guarded;
+#[cfg(feature = "_alloc")]
+pub use crate::secret::heap::{append_zeroed, empty_box, zeroed_box};
 pub use crate::secret::registers::clear_registers;
 pub use crate::secret::workspace::{Workspace, on_stack};
 pub use crate::secret::zeroed::{Zeroed, hand_over, wipe, zeros};

@@ -22,6 +22,8 @@
 
 #![no_std]
 
+#[cfg(feature = "_alloc")]
+extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
@@ -36,6 +38,7 @@ mod multiply;
 mod paper;
 #[cfg(test)]
 mod proof;
+mod quotient;
 mod ring;
 mod sample;
 mod secret;

@@ -4,12 +4,11 @@ use alloc::vec::Vec;
 
 use rand_core::TryCryptoRng;
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Multiplier, Toom, on_stack};
+use sntrup_arith::internal::{Multiplier, Toom, append_zeroed, on_stack};
 use sntrup_kem::internal::Generation;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 use crate::error::Error;
-use crate::heap::append_zeroed;
 
 /// The most keys that share one pair of inversions. More would save little and leave the cache.
 const MAX_SHARED: usize = 128;

@@ -18,7 +18,6 @@ extern crate std;
 
 mod batch;
 mod error;
-mod heap;
 #[cfg(feature = "paper")]
 pub mod paper;
 #[cfg(feature = "std")]
@@ -29,9 +28,8 @@ pub use error::Error;
 #[cfg(feature = "std")]
 pub use pool::{Pool, PoolOptions, PoolStats, RefillGuard};
 
-/// What the adapters build on. Not part of the public API: anything here may change in any release.
+/// For tests and benchmarks. Not part of the public API: anything here may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::generate_on;
-    pub use crate::heap::{OutOfMemory, append_zeroed, on_heap, zeroed_box};
 }

@@ -29,6 +29,12 @@
 
 #include <stddef.h>
 
+/* The version of this header. sntrup_version gives that of the library. */
+#define SNTRUP_VERSION "0.1.2"
+#define SNTRUP_VERSION_MAJOR 0
+#define SNTRUP_VERSION_MINOR 1
+#define SNTRUP_VERSION_PATCH 2
+
 #define SNTRUP_ERROR_NULL (-1)       /* A pointer is null. */
 #define SNTRUP_ERROR_COUNT (-2)      /* n is 0, or more than SNTRUP_MAX_BATCH. */
 #define SNTRUP_ERROR_OVERLAP (-3)    /* Two outputs overlap. */
@@ -48,6 +54,10 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* Both return a constant string, which is never null. sntrup_strerror takes any number. */
+const char *sntrup_version(void);
+const char *sntrup_strerror(int code);
 
 /* Your generator. It fills out with len unpredictable bytes and returns 0, or returns anything else to
  * fail the call. It gets the context that you gave, which may be null, and requests of up to 5108 bytes.

@@ -1,7 +1,7 @@
 //! The caller's memory.
 //!
 //! An output may be uninitialised, and may overlap an input. So no reference to an output is ever
-//! made, and a reference to an input lasts only for a closure in which nothing is written.
+//! made, and a reference to an input ends before anything is written.
 
 #![expect(unsafe_code, reason = "pointers from C")]
 
@@ -21,19 +21,19 @@ impl Input {
     /// # Safety
     ///
     /// `start` is null, or points to `len` initialised bytes that outlive the result. Nothing may
-    /// write to them, an [`Output`] included, while [`read`](Self::read) runs.
-    pub unsafe fn new(start: *const u8, len: usize) -> Self {
-        Self { start, len }
-    }
-
-    /// Lends the bytes to `body`.
-    #[inline(always)]
-    pub fn read<T>(self, body: impl FnOnce(&[u8]) -> Result<T, Error>) -> Result<T, Error> {
-        if self.start.is_null() {
+    /// write to them, an [`Output`] included, while they are borrowed through [`AsRef`].
+    pub unsafe fn new(start: *const u8, len: usize) -> Result<Self, Error> {
+        if start.is_null() {
             return Err(Error::Null);
         }
+        Ok(Self { start, len })
+    }
+}
+
+impl AsRef<[u8]> for Input {
+    fn as_ref(&self) -> &[u8] {
         // SAFETY: the pointer is not null, and `new` was promised the rest.
-        body(unsafe { slice::from_raw_parts(self.start, self.len) })
+        unsafe { slice::from_raw_parts(self.start, self.len) }
     }
 }
 

@@ -10,12 +10,12 @@
 
 #![expect(unsafe_code, reason = "functions for C")]
 
-use std::ffi::{c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 
 use crate::buffer::{Input, Output, fill};
-use crate::error::Error;
+use crate::error::{Error, describe};
 use crate::operations::{decapsulate, encapsulate, generate, generate_with};
 use crate::random::{Callback, Generator};
 
@@ -25,6 +25,16 @@ pub const KEY_LEN: usize = 32;
 /// The largest batch. It refuses negative numbers, and keeps every output below 2 GiB, so that no
 /// length overflows on a 32-bit machine.
 pub const MAX_BATCH: c_uint = 1 << 19;
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sntrup_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn sntrup_strerror(code: c_int) -> *const c_char {
+    describe(code).as_ptr()
+}
 
 macro_rules! export {
     ($name:ident, $set:ident) => {
@@ -62,7 +72,7 @@ macro_rules! export {
                 // SAFETY: the caller gives a public key, and `encapsulate` reads before it writes.
                 let pk = unsafe { Input::new(pk, PK) };
                 fill(outputs, |[ct, key]| {
-                    encapsulate::<Set>(ct, key, pk, &mut Generator::system())
+                    encapsulate::<Set>(ct, key, pk?, &mut Generator::system())
                 })
             }
 
@@ -72,7 +82,7 @@ macro_rules! export {
                 let outputs = unsafe { [Output::new(key, KEY_LEN)] };
                 // SAFETY: the caller gives both inputs, and `decapsulate` reads before it writes.
                 let (ct, sk) = unsafe { (Input::new(ct, CT), Input::new(sk, SK)) };
-                fill(outputs, |[key]| decapsulate::<Set>(key, ct, sk))
+                fill(outputs, |[key]| decapsulate::<Set>(key, ct?, sk?))
             }
 
             #[unsafe(export_name = concat!("crypto_kem_", stringify!($name), "_keypair_with_rng"))]
@@ -102,7 +112,7 @@ macro_rules! export {
                 // SAFETY: the caller gives a public key, and a generator that leaves it alone.
                 let (pk, rng) = unsafe { (Input::new(pk, PK), Generator::new(rng, context)) };
                 fill(outputs, |[ct, key]| {
-                    encapsulate::<Set>(ct, key, pk, &mut rng?)
+                    encapsulate::<Set>(ct, key, pk?, &mut rng?)
                 })
             }
         }

@@ -2,38 +2,16 @@
 //!
 //! Each operation has finished with its inputs before it writes, so they may overlap its outputs.
 
-use std::slice;
-
-use sntrup_arith::internal::on_stack;
-use sntrup_batch::internal::{append_zeroed, on_heap, zeroed_box};
-use sntrup_kem::internal::{
-    DecapsulationFromBytes, EncapsulationFromBytes, Expansion, Generation, encoded_parts,
-};
-use sntrup_kem::{Backend, DecapsulationKey, ParameterSet};
+use sntrup_kem::lend::{Heap, Place, Stack};
+use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 use crate::buffer::{Input, Output};
 use crate::error::Error;
-use crate::random::{Generator, seed};
+use crate::random::Generator;
 
-/// The most keys in memory at once. More would save little.
-const CHUNK: usize = 64;
-
-/// Makes `n` key pairs, with the keys and the workspace on the heap.
+/// Makes `n` key pairs from the system's randomness.
 pub fn generate<P: ParameterSet>(pk: &mut Output, sk: &mut Output, n: usize) -> Result<(), Error> {
-    let mut keys = Vec::new();
-    (keys.try_reserve_exact(CHUNK.min(n))).map_err(|_| Error::Memory)?;
-    let keys = append_zeroed(&mut keys, CHUNK.min(n));
-    on_heap(|work: &mut Generation<P>| {
-        for made in (0..n).step_by(CHUNK) {
-            let keys = &mut keys[..CHUNK.min(n - made)];
-            let outcome = Expansion::with(seed, |rng| {
-                work.run_unrepeatably(Backend::detect(), keys, rng)
-            });
-            outcome?.map_err(sntrup_kem::Error::from)?;
-            keys.iter().for_each(|key| write_pair(pk, sk, key));
-        }
-        Ok(())
-    })?
+    Ok(Heap::<P>::generate_each(n, |key| write_pair(pk, sk, key))?)
 }
 
 /// Makes one pair, by the specification's requests to `rng`.
@@ -42,18 +20,15 @@ pub fn generate_with<P: ParameterSet>(
     sk: &mut Output,
     rng: &mut Generator,
 ) -> Result<(), Error> {
-    let mut key = zeroed_box()?;
-    on_heap(|work: &mut Generation<P>| {
-        let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
-        outcome.map_err(sntrup_kem::Error::from)?;
+    Heap::<P>::generate(rng, |key, _| {
         write_pair(pk, sk, &key);
         Ok(())
-    })?
+    })
 }
 
 fn write_pair<P: ParameterSet>(pk: &mut Output, sk: &mut Output, key: &DecapsulationKey<P>) {
     pk.append(key.encapsulation_key().as_bytes());
-    for part in encoded_parts(key) {
+    for part in key.as_parts() {
         sk.append(part);
     }
 }
@@ -64,8 +39,7 @@ pub fn encapsulate<P: ParameterSet>(
     pk: Input,
     rng: &mut Generator,
 ) -> Result<(), Error> {
-    on_stack(|work: &mut EncapsulationFromBytes<P>| {
-        let (ciphertext, secret) = pk.read(|pk| Ok(work.run(Backend::detect(), pk, rng)?))?;
+    Stack::<P>::encapsulate(pk, rng, |ciphertext, secret, _| {
         ct.append(ciphertext);
         key.append(secret.as_bytes());
         Ok(())
@@ -73,8 +47,7 @@ pub fn encapsulate<P: ParameterSet>(
 }
 
 pub fn decapsulate<P: ParameterSet>(key: &mut Output, ct: Input, sk: Input) -> Result<(), Error> {
-    on_stack(|work: &mut DecapsulationFromBytes<P>| {
-        let secret = ct.read(|ct| sk.read(|sk| Ok(work.run(Backend::detect(), sk, ct)?)))?;
+    Stack::<P>::decapsulate_from_bytes(sk, ct, |secret| {
         key.append(secret.as_bytes());
         Ok(())
     })

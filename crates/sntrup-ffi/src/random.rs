@@ -1,11 +1,11 @@
 //! Where randomness comes from: the operating system, or the caller.
 
-#![expect(unsafe_code, reason = "a system call, and a function from C")]
+#![expect(unsafe_code, reason = "a function from C")]
 
 use std::ffi::{c_int, c_void};
 
-use sntrup_kem::internal::Expansion;
-use sntrup_kem::rand_core::{Rng, TryCryptoRng, TryRng, utils};
+use sntrup_kem::SystemRng;
+use sntrup_kem::rand_core::{TryCryptoRng, TryRng, utils};
 
 use crate::error::Error;
 
@@ -15,19 +15,7 @@ pub type Callback = Option<Fill>;
 /// `sntrup_rng`.
 pub type Fill = unsafe extern "C" fn(*mut c_void, *mut u8, usize) -> c_int;
 
-/// Fills a seed from the operating system.
-pub fn seed(out: &mut [u8]) -> Result<(), Error> {
-    // The `getrandom` crate looks this function up by name, which finds nothing in a static program.
-    // It would then open /dev/urandom, which a chroot lacks and a sandbox forbids.
-    #[cfg(target_os = "linux")]
-    // SAFETY: the slice is writable for its length.
-    if unsafe { libc::getrandom(out.as_mut_ptr().cast(), out.len(), 0) } == out.len() as isize {
-        return Ok(());
-    }
-    getrandom::fill(out).map_err(|_| Error::Random)
-}
-
-/// The caller's generator with its context, or else a fresh seed for each request.
+/// The caller's generator with its context, or else the system's.
 pub struct Generator(Option<(Fill, *mut c_void)>);
 
 impl Generator {
@@ -62,7 +50,7 @@ impl TryRng for Generator {
                 // SAFETY: `new` was promised this, and the slice is writable for its length.
                 unsafe { fill(context, out.as_mut_ptr(), out.len()) == 0 }
             }
-            None => Expansion::with(seed, |rng| rng.fill_bytes(out)).is_ok(),
+            None => SystemRng.try_fill_bytes(out).is_ok(),
         };
         is_filled.then_some(()).ok_or(sntrup_kem::Error::Generator)
     }

@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "a buffer as C would give it")]
 
-use std::ffi::{c_int, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 
@@ -89,6 +89,19 @@ spellings! {
     Callback => "sntrup_rng *",
 }
 
+// `c_char` is `u8` on some targets, and only a result has this type.
+trait ResultInC {
+    const SPELLING: &str;
+}
+
+impl ResultInC for c_int {
+    const SPELLING: &str = "int ";
+}
+
+impl ResultInC for *const c_char {
+    const SPELLING: &str = "const char *";
+}
+
 /// A function's result type and then its parameters' types, as the compiler knows them.
 trait Signature {
     fn types(self) -> Vec<&'static str>;
@@ -96,7 +109,7 @@ trait Signature {
 
 macro_rules! signatures {
     ($(($($parameter:ident),*)),*) => {$(
-        impl<R: InC, $($parameter: InC),*> Signature for unsafe extern "C" fn($($parameter),*) -> R {
+        impl<R: ResultInC, $($parameter: InC),*> Signature for unsafe extern "C" fn($($parameter),*) -> R {
             fn types(self) -> Vec<&'static str> {
                 vec![R::SPELLING, $($parameter::SPELLING),*]
             }
@@ -104,7 +117,7 @@ macro_rules! signatures {
     )*};
 }
 
-signatures!((A, B), (A, B, C), (A, B, C, D), (A, B, C, D, E));
+signatures!((), (A), (A, B), (A, B, C), (A, B, C, D), (A, B, C, D, E));
 
 fn prototype(name: &str, function: impl Signature, parameters: &[&str]) -> String {
     let types = function.types();
@@ -115,7 +128,11 @@ fn prototype(name: &str, function: impl Signature, parameters: &[&str]) -> Strin
 
 fn declarations_of_the_code() -> Vec<String> {
     use Error::{Count, Internal, Memory, Null, Overlap, Random, SecretKey};
-    let mut lines = Vec::new();
+    let version = env!("CARGO_PKG_VERSION");
+    let mut lines = vec![format!("#define SNTRUP_VERSION {version:?}")];
+    for (name, number) in ["MAJOR", "MINOR", "PATCH"].iter().zip(version.split('.')) {
+        lines.push(format!("#define SNTRUP_VERSION_{name} {number}"));
+    }
     for (name, error) in [
         ("NULL", Null),
         ("COUNT", Count),
@@ -128,6 +145,10 @@ fn declarations_of_the_code() -> Vec<String> {
         lines.push(format!("#define SNTRUP_ERROR_{name} ({})", error as c_int));
     }
     lines.push(format!("#define SNTRUP_MAX_BATCH {MAX_BATCH}"));
+    let version = exports::sntrup_version as unsafe extern "C" fn() -> _;
+    lines.push(prototype("sntrup_version", version, &[]).replace("()", "(void)"));
+    let strerror = exports::sntrup_strerror as unsafe extern "C" fn(_) -> _;
+    lines.push(prototype("sntrup_strerror", strerror, &["code"]));
 
     extern "C" fn generator(_: *mut c_void, _: *mut u8, _: usize) -> c_int {
         1

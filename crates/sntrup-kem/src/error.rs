@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::set_value::Set;
+
 /// Why a call failed.
 ///
 /// A ciphertext of the right length is never an error. A forged one gives a shared secret that the
@@ -19,6 +21,22 @@ pub enum Error {
         /// The length given.
         found: usize,
     },
+    /// A key has a length that no parameter set's keys of that kind have.
+    #[non_exhaustive]
+    UnknownLength {
+        /// What the bytes were meant to be.
+        item: Item,
+        /// The length given.
+        found: usize,
+    },
+    /// A key is of another parameter set than the one asked for.
+    #[non_exhaustive]
+    WrongSet {
+        /// The set asked for.
+        expected: Set,
+        /// The key's own.
+        found: Set,
+    },
     /// A decapsulation key of the right length is not one that key generation makes.
     DamagedKey(Damage),
     /// The random generator reported a failure.
@@ -28,6 +46,8 @@ pub enum Error {
     /// Batch key generation got two results that contradict each other, which takes a hardware
     /// fault or a bug. It gives no key.
     Fault,
+    /// The allocator refused memory for a key or a workspace.
+    OutOfMemory,
 }
 
 /// The kinds of encoded input.
@@ -89,7 +109,32 @@ impl<E> From<Failure<E>> for Error {
     }
 }
 
+#[cfg(feature = "alloc")]
+impl Error {
+    pub(crate) fn check_set(expected: Set, found: Set) -> Result<(), Self> {
+        if found != expected {
+            return Err(Self::WrongSet { expected, found });
+        }
+        Ok(())
+    }
+}
+
 impl Item {
+    /// The set in which this item has `len` bytes. No two have the same.
+    fn set_with_len(self, len: usize) -> Option<Set> {
+        Set::ALL.into_iter().find(|set| match self {
+            Self::EncapsulationKey => set.encapsulation_key_len() == len,
+            Self::DecapsulationKey => set.decapsulation_key_len() == len,
+            Self::Ciphertext => set.ciphertext_len() == len,
+        })
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn set_of(self, bytes: &[u8]) -> Result<Set, Error> {
+        let (item, found) = (self, bytes.len());
+        (self.set_with_len(found)).ok_or(Error::UnknownLength { item, found })
+    }
+
     pub(crate) fn check_len(self, bytes: &[u8], expected: usize) -> Result<(), Error> {
         let found = bytes.len();
         if found != expected {
@@ -114,13 +159,36 @@ impl fmt::Display for Error {
                 write!(
                     f,
                     "wrong {item} length: expected {expected} bytes, found {found}"
-                )
+                )?;
+                name_what_has(*found, f)
+            }
+            Self::UnknownLength { item, found } => {
+                write!(f, "no parameter set's {item} has {found} bytes")?;
+                name_what_has(*found, f)
+            }
+            Self::WrongSet { expected, found } => {
+                write!(f, "expected an {expected} key, found an {found} key")
             }
             Self::DamagedKey(damage) => write!(f, "damaged decapsulation key: {damage}"),
             Self::Generator => f.write_str("the random generator failed"),
             Self::StuckGenerator => f.write_str("the random generator is stuck"),
             Self::Fault => f.write_str("key generation failed its own check"),
+            Self::OutOfMemory => f.write_str("no memory for a key or a workspace"),
         }
+    }
+}
+
+/// A wrong length is most often the right one for something else.
+fn name_what_has(len: usize, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let items = [
+        Item::EncapsulationKey,
+        Item::DecapsulationKey,
+        Item::Ciphertext,
+    ];
+    let owner = |item: Item| Some((item, item.set_with_len(len)?));
+    match items.into_iter().find_map(owner) {
+        Some((item, set)) => write!(f, ", which is the length of an {set} {item}"),
+        None => Ok(()),
     }
 }
 

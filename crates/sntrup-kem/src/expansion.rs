@@ -7,16 +7,11 @@ use sntrup_arith::Backend;
 use sntrup_arith::internal::{Keystream, zeros};
 
 /// ChaCha12 on the fastest back end. Its bytes differ between CPUs, so it suits no seed that is kept.
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct Expansion(Keystream);
+pub(crate) struct Expansion(Keystream);
 
 impl Expansion {
     /// Has `entropy` fill a 32-byte seed, lends `body` the generator, and wipes it.
-    ///
-    /// # Errors
-    ///
-    /// That of `entropy`. `body` has then not run.
-    pub fn with<T, E>(
+    pub(crate) fn with<T, E>(
         entropy: impl FnOnce(&mut [u8]) -> Result<(), E>,
         body: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, E> {
@@ -44,3 +39,28 @@ impl TryRng for Expansion {
 }
 
 impl TryCryptoRng for Expansion {}
+
+#[cfg(test)]
+mod tests {
+    use rand_core::Rng;
+
+    use super::Expansion;
+
+    #[test]
+    fn an_expansion_depends_on_its_seed_and_never_repeats() {
+        let requests = |seed: u8| {
+            let entropy = |key: &mut [u8]| {
+                key.fill(seed);
+                Ok::<_, ()>(())
+            };
+            let mut drawn = [[0; 191]; 2];
+            let draw = |rng: &mut Expansion| drawn.iter_mut().for_each(|out| rng.fill_bytes(out));
+            Expansion::with(entropy, draw).unwrap();
+            drawn
+        };
+        let [first, second] = requests(1);
+        assert_ne!(first, second);
+        assert_ne!(first, requests(2)[0]);
+        assert_eq!([first, second], requests(1));
+    }
+}

@@ -7,6 +7,7 @@ use sntrup_arith::internal::{Operand, wipe, zeroed};
 use zeroize::ZeroizeOnDrop;
 
 use crate::hash::Hash;
+use crate::set_value::Set;
 use crate::sizes::Sealed;
 
 /// One of the six parameter sets.
@@ -20,8 +21,10 @@ pub trait ParameterSet:
     > + FromSeed<SeedSize = U32>
     + Sealed
 {
+    /// The set as a value.
+    const SET: Set;
     /// The lower-case name, such as `sntrup761`.
-    const NAME: &'static str;
+    const NAME: &'static str = Self::SET.name();
     /// Bytes in an encoded [`EncapsulationKey`].
     const ENCAPSULATION_KEY_LEN: usize = Self::EncapsulationKeySize::USIZE;
     /// Bytes in an encoded [`DecapsulationKey`].
@@ -46,7 +49,7 @@ pub struct EncapsulationKey<P: ParameterSet> {
 ///
 /// It is wiped on drop and prints nothing secret. It keeps three polynomials ready for
 /// multiplication, so it is large: 11 KB for sntrup761. Moving it leaves a copy behind that no drop
-/// wipes, so pass it by reference or keep it in a box.
+/// wipes, so pass it by reference, or make it in a box with the module `boxed`.
 pub struct DecapsulationKey<P: ParameterSet> {
     pub(crate) public: EncapsulationKey<P>,
     pub(crate) three_f: Operand<P::Ring>,
@@ -64,6 +67,22 @@ zeroed!(EncapsulationKey<P: ParameterSet> { h, encoded, hash });
 zeroed!(DecapsulationKey<P: ParameterSet> {
     public, three_f, v, packed_f, packed_v, rho, rho_hash
 });
+
+#[cfg(feature = "alloc")]
+impl<P: ParameterSet> DecapsulationKey<P> {
+    /// Field by field, since to assign the whole would put it on the stack first.
+    pub(crate) fn copy_from(&mut self, key: &Self) {
+        self.public.h = key.public.h;
+        self.public.encoded = key.public.encoded;
+        self.public.hash = key.public.hash;
+        self.three_f = key.three_f;
+        self.v = key.v;
+        self.packed_f = key.packed_f;
+        self.packed_v = key.packed_v;
+        self.rho = key.rho;
+        self.rho_hash = key.rho_hash;
+    }
+}
 
 impl<P: ParameterSet> Drop for DecapsulationKey<P> {
     fn drop(&mut self) {

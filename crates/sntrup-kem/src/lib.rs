@@ -44,6 +44,10 @@
 //! generator are fixed too, so a seeded generator gives the same keys in every release. A secret key
 //! can also be stored as the 32 random bytes that [`kem::FromSeed`] makes it from.
 //!
+//! With the `alloc` feature, the module `boxed` makes keys straight in a box, and `AnyDecapsulationKey`
+//! and `AnyEncapsulationKey` are keys whose [`Set`] is known only at run time. Protocols that mix the
+//! shared secret with another can build on [`lend`].
+//!
 //! Generating a key costs several encapsulations. For many keys, use `sntrup-batch`.
 //! [`Backend::detect`] says which vector instructions are in use.
 //!
@@ -63,7 +67,7 @@
 //! | [`decapsulate`] | 28 | 48 |
 //! | [`DecapsulationKey::try_from_rng`] | 48 | 80 |
 //!
-//! Each key that your own code holds or moves adds its size.
+//! Each key that your own code holds or moves adds its size. The calls of `boxed` need 16 KiB.
 //!
 //! An unoptimised build needs up to 1 MiB. It wipes keys and workspaces, but not the copies and
 //! temporaries that such code leaves on the stack. So set an `opt-level` in every profile that
@@ -71,11 +75,12 @@
 //!
 //! # Features
 //!
+//! - `alloc`: the module `boxed`, and keys of any set.
 //! - `getrandom`: `SystemRng`, and the calls of the [`kem`] traits that take no generator.
 //! - `paper`: the module `paper`, which runs the KEM on the multipliers of the OpenSSLNTRU paper.
 //! - `pkcs8`: key files in DER, by the traits of the `pkcs8` crate, which is re-exported. The
-//!   encodings and their identifiers are Bouncy Castle's, and no standard. This needs a heap. On
-//!   Unix and Windows it also uses `std`, for paths.
+//!   encodings and their identifiers are Bouncy Castle's, and no standard. This turns on `alloc`.
+//!   On Unix and Windows it also uses `std`, for paths.
 //! - `pem`: the same as PEM text.
 //! - `serde`: `Serialize` and `Deserialize` for both keys, with no heap. A key is its standard
 //!   encoding: a byte string in binary formats, and lower-case hexadecimal in formats such as JSON.
@@ -84,26 +89,37 @@
 #![no_std]
 #![warn(clippy::integer_division_remainder_used)]
 
-#[cfg(feature = "pkcs8")]
+#[cfg(feature = "alloc")]
 extern crate alloc;
 #[cfg(all(feature = "pkcs8", any(unix, windows)))]
 extern crate std;
 
+#[cfg(feature = "alloc")]
+mod any;
 mod api;
+#[cfg(any(feature = "getrandom", all(feature = "pkcs8", any(unix, windows))))]
+mod entropy;
 mod error;
+#[cfg(feature = "getrandom")]
 mod expansion;
 #[cfg(feature = "pkcs8")]
 mod files;
 mod hash;
 mod keys;
 mod operations;
+mod set_value;
 mod sets;
 mod shared_secret;
 mod sizes;
 #[cfg(feature = "getrandom")]
 mod system_rng;
 
+#[cfg(feature = "alloc")]
+pub use any::{decapsulation_key::AnyDecapsulationKey, encapsulation_key::AnyEncapsulationKey};
+#[cfg(feature = "alloc")]
+pub use api::boxed;
 pub use api::from_bytes::{decapsulate, encapsulate};
+pub use api::lend;
 #[cfg(feature = "paper")]
 pub use api::paper;
 pub use error::{Damage, Error, Item};
@@ -114,24 +130,23 @@ pub use keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 #[cfg(feature = "pkcs8")]
 pub use pkcs8;
 pub use rand_core;
+#[cfg(feature = "alloc")]
+pub use set_value::ParseSetError;
+pub use set_value::Set;
 pub use sets::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 pub use shared_secret::SharedSecret;
 pub use sntrup_arith::Backend;
 #[cfg(feature = "getrandom")]
 pub use system_rng::SystemRng;
 
-/// The operations and their workspaces, for the crates that put them on the heap. Not part of the
-/// public API: anything here may change in any release.
+/// What batches, the provider's key files and the tests build on. Not part of the public API:
+/// anything here may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::api::from_bytes::{decapsulate_on, encapsulate_on};
-    pub use crate::expansion::Expansion;
     #[cfg(feature = "pkcs8")]
     pub use crate::files::format::Format;
     #[cfg(all(feature = "pkcs8", any(unix, windows)))]
     pub use crate::files::passphrase::Lock;
-    pub use crate::operations::decapsulation::{Decapsulation, DecapsulationFromBytes};
-    pub use crate::operations::encapsulation::EncapsulationFromBytes;
-    pub use crate::operations::encoding::{Import, encoded_parts};
     pub use crate::operations::generation::Generation;
 }

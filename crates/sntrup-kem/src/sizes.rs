@@ -15,8 +15,6 @@ pub trait Sealed {
     type EncapsulationKeyArray: ByteArray;
     type DecapsulationKeyArray: ByteArray;
     type CiphertextArray: ByteArray;
-    /// What Bouncy Castle calls the set in key files.
-    const OID: &str;
     /// The number `w` of nonzero coefficients in a short polynomial.
     const WEIGHT: usize;
     /// The short polynomial that is `w` ones and then zeros.

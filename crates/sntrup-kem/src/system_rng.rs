@@ -2,6 +2,7 @@
 
 use rand_core::{Rng, TryCryptoRng, TryRng, utils};
 
+use crate::entropy;
 use crate::expansion::Expansion;
 
 /// Requests up to this size go straight to the operating system.
@@ -11,7 +12,8 @@ const SEED_LEN: usize = 32;
 ///
 /// sntrup draws kilobytes at a time, which the operating system is slow to supply. This generator
 /// expands a seed with ChaCha12 instead. It keeps no state between requests, so `fork` cannot make
-/// it repeat itself. It needs the `getrandom` feature.
+/// it repeat itself. On Linux it needs no `/dev`, even in a static program. It needs the `getrandom`
+/// feature.
 ///
 /// It wipes its seed and its cipher. What the compiler spills of them is swept by the operation that
 /// draws from it, so draw secrets for other purposes straight from the operating system.
@@ -41,9 +43,9 @@ impl TryRng for SystemRng {
 
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
         if out.len() <= SEED_LEN {
-            return getrandom::fill(out);
+            return entropy::fill(out);
         }
-        Expansion::with(getrandom::fill, |rng| rng.fill_bytes(out))
+        Expansion::with(entropy::fill, |rng| rng.fill_bytes(out))
     }
 }
 

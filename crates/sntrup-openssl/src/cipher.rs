@@ -1,15 +1,11 @@
 //! Encrypting a private key's file. OpenSSL decrypts one by itself, but has each provider encrypt.
 
-use pkcs8::pkcs5::pbes2::{EncryptionScheme, Parameters, Pbkdf2Params};
-use pkcs8::{PrivateKeyInfoRef, SecretDocument};
-use sntrup_kem::SystemRng;
-use sntrup_kem::rand_core::TryRng;
+use pkcs8::SecretDocument;
+use pkcs8::pkcs5::pbes2::EncryptionScheme;
+use sntrup_kem::internal;
 
 use crate::Secret;
 use crate::error::Error;
-
-/// Of PBKDF2 with HMAC-SHA-256, as OWASP's "Password Storage Cheat Sheet" advises.
-const ITERATIONS: u32 = 600_000;
 
 /// Makes a cipher's parameters from its IV.
 type Scheme = fn([u8; 16]) -> EncryptionScheme;
@@ -52,27 +48,14 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// The EncryptedPrivateKeyInfo of a PrivateKeyInfo. It runs inside a guard.
+    /// The EncryptedPrivateKeyInfo of a PrivateKeyInfo.
     pub fn encrypt(&self, der: &SecretDocument) -> Result<SecretDocument, Error> {
-        let file = self.encrypt_unswept(der);
-        // AES's frames go deeper than the guard's sweep.
-        zeroize::zeroize_stack::<{ 12 << 10 }>();
-        file
-    }
-
-    #[inline(never)]
-    fn encrypt_unswept(&self, der: &SecretDocument) -> Result<SecretDocument, Error> {
-        let mut random = [[0; 16]; 2];
-        let drawn = SystemRng.try_fill_bytes(random.as_flattened_mut());
-        drawn.map_err(|_| sntrup_kem::Error::Generator)?;
-        let [salt, iv] = random;
-
-        let kdf = Pbkdf2Params::hmac_sha256(ITERATIONS, &salt).map_err(pkcs8::Error::from)?;
-        let parameters = Parameters {
-            kdf: kdf.into(),
-            encryption: self.cipher.0(iv),
+        let lock = internal::Lock {
+            cipher: self.cipher.0,
+            ..internal::Lock::DEFAULT
         };
-        let file: PrivateKeyInfoRef = der.decode_msg()?;
-        Ok(file.encrypt_with_params(parameters, &self.passphrase)?)
+        // A key that was just encoded can fail only for lack of a salt.
+        let file = lock.encrypt(der.as_bytes(), &self.passphrase);
+        Ok(file.map_err(|_| sntrup_kem::Error::Generator)?)
     }
 }

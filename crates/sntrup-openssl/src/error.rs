@@ -3,8 +3,6 @@
 use std::ffi::CStr;
 use std::fmt;
 
-use sntrup_batch::internal::OutOfMemory;
-
 #[derive(Debug)]
 pub enum Error {
     /// The key, the value, and what is wrong with it.
@@ -30,7 +28,6 @@ pub enum Error {
     NotAPair,
     LowOrderPoint,
     Sntrup(sntrup_batch::Error),
-    Memory,
     /// A file names one of our sets, and is not a key of it.
     File(pkcs8::Error),
     Passphrase,
@@ -100,7 +97,7 @@ impl Error {
 
     pub fn reason(&self) -> Reason {
         use sntrup_batch::Error::{Kem, TooManyKeys};
-        use sntrup_kem::Error::{DamagedKey, Generator, StuckGenerator};
+        use sntrup_kem::Error::{DamagedKey, Generator, OutOfMemory, StuckGenerator};
         match self {
             Self::Setting(_) => Reason::Setting,
             Self::Null(_) => Reason::Null,
@@ -111,7 +108,7 @@ impl Error {
             Self::NotAPair | Self::Sntrup(Kem(DamagedKey(_))) => Reason::InvalidKey,
             Self::LowOrderPoint => Reason::LowOrderPoint,
             Self::Sntrup(Kem(Generator | StuckGenerator)) => Reason::Generator,
-            Self::Memory | Self::Sntrup(TooManyKeys { .. }) => Reason::Memory,
+            Self::Sntrup(TooManyKeys { .. } | Kem(OutOfMemory)) => Reason::Memory,
             Self::File(_) => Reason::File,
             Self::Passphrase => Reason::Passphrase,
             Self::Output => Reason::Output,
@@ -141,7 +138,6 @@ impl fmt::Display for Error {
             Self::NotAPair => f.write_str("the private key does not match the public key"),
             Self::LowOrderPoint => f.write_str("the peer's X25519 key gives an all-zero secret"),
             Self::Sntrup(error) => error.fmt(f),
-            Self::Memory => f.write_str("there is no memory for a key or a workspace"),
             Self::File(error) => error.fmt(f),
             Self::Passphrase => f.write_str("a cipher was asked for, and no passphrase given"),
             Self::Output => f.write_str("the stream did not take the whole file"),
@@ -151,12 +147,6 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
-
-impl From<OutOfMemory> for Error {
-    fn from(_: OutOfMemory) -> Self {
-        Self::Memory
-    }
-}
 
 impl From<sntrup_batch::Error> for Error {
     fn from(error: sntrup_batch::Error) -> Self {
@@ -181,6 +171,7 @@ macro_rules! from_file_errors {
 }
 
 from_file_errors!(
+    sntrup_kem::KeyFileError,
     pkcs8::Error,
     pkcs8::KeyError,
     pkcs8::der::Error,

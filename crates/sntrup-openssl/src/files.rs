@@ -29,10 +29,11 @@ pub enum Half {
 /// Whether a file that starts so is meant to be this half of a key of this set.
 ///
 /// It parses nothing, so that a damaged file of ours can be told from another algorithm's.
-pub fn is_ours(head: &[u8; HEAD_LEN], format: &Format, half: Half) -> bool {
+pub fn is_ours(head: &[u8; HEAD_LEN], format: Format, half: Half) -> bool {
     // Before the identifier come the headers of two SEQUENCEs, and in PKCS #8 a version.
     let start = if half == Half::Private { 9 } else { 6 };
-    let oid = format.algorithm.oid.as_bytes();
+    let oid = format.algorithm().oid;
+    let oid = oid.as_bytes();
     head[start..].starts_with(&[0x06, oid.len() as u8]) && head[start + 2..].starts_with(oid)
 }
 
@@ -78,13 +79,12 @@ pub fn write_public(key: &Key, is_pem: bool) -> Result<Secret, Error> {
 
 /// The file for a private key, encrypted if there is a `lock`.
 pub fn write_private(key: &Key, lock: Option<&Lock>, is_pem: bool) -> Result<Secret, Error> {
-    guarded(|| {
-        let der = key.group.set.files.write_private(key.sntrup_parts()?)?;
-        match lock {
-            Some(lock) => armour::<EncryptedPrivateKeyInfoRef>(lock.encrypt(&der)?, is_pem),
-            None => armour::<PrivateKeyInfoRef>(der, is_pem),
-        }
-    })
+    let parts = key.sntrup_parts()?;
+    let der = guarded(|| key.group.set.files.write_private(parts))?;
+    match lock {
+        Some(lock) => armour::<EncryptedPrivateKeyInfoRef>(lock.encrypt(&der)?, is_pem),
+        None => guarded(|| armour::<PrivateKeyInfoRef>(der, is_pem)),
+    }
 }
 
 fn armour<File: PemLabel>(der: SecretDocument, is_pem: bool) -> Result<Secret, Error> {

@@ -63,15 +63,15 @@ impl Group {
     }
 
     pub fn public_key_len(&self) -> usize {
-        self.x25519_len() + self.set.public_key_len
+        self.x25519_len() + self.set.lengths.encapsulation_key_len()
     }
 
     pub fn private_key_len(&self) -> usize {
-        self.x25519_len() + self.set.private_key_len
+        self.x25519_len() + self.set.lengths.decapsulation_key_len()
     }
 
     pub fn ciphertext_len(&self) -> usize {
-        self.x25519_len() + self.set.ciphertext_len
+        self.x25519_len() + self.set.lengths.ciphertext_len()
     }
 
     pub fn secret_len(&self) -> usize {
@@ -95,10 +95,8 @@ pub struct Set {
     pub category: u8,
     /// Makes the set's KEM, with a pool of its own.
     pub open: fn(PoolOptions) -> Arc<dyn Kem>,
-    pub files: &'static Format,
-    public_key_len: usize,
-    private_key_len: usize,
-    ciphertext_len: usize,
+    pub files: Format,
+    lengths: sntrup_kem::Set,
 }
 
 impl Set {
@@ -107,10 +105,8 @@ impl Set {
             degree,
             category,
             open: |options| Arc::new(Pool::<P>::with_options(options)),
-            files: const { &Format::of::<P>() },
-            public_key_len: P::ENCAPSULATION_KEY_LEN,
-            private_key_len: P::DECAPSULATION_KEY_LEN,
-            ciphertext_len: P::CIPHERTEXT_LEN,
+            files: Format(P::SET),
+            lengths: P::SET,
         }
     }
 

@@ -4,9 +4,8 @@
 //! with no guard page.
 
 use sntrup_batch::Pool;
-use sntrup_batch::internal::{on_heap, zeroed_box};
-use sntrup_kem::internal::{Decapsulation, EncapsulationFromBytes, Import, encoded_parts};
-use sntrup_kem::{Backend, DecapsulationKey, ParameterSet, SystemRng};
+use sntrup_kem::lend::{Heap, Place};
+use sntrup_kem::{DecapsulationKey, ParameterSet, SystemRng, boxed};
 
 use crate::Secret;
 use crate::error::Error;
@@ -40,9 +39,7 @@ impl<P: ParameterSet> Kem for Pool<P> {
     }
 
     fn import(&self, private_key: &[u8]) -> Result<Box<dyn PrivateKey>, Error> {
-        let mut key = zeroed_box::<DecapsulationKey<P>>()?;
-        on_heap(|work: &mut Import<P>| work.secret_key(Backend::detect(), private_key, &mut key))??;
-        Ok(key)
+        Ok(boxed::from_bytes::<P>(private_key)?)
     }
 
     fn encapsulate(
@@ -51,12 +48,11 @@ impl<P: ParameterSet> Kem for Pool<P> {
         ciphertext: &mut Vec<u8>,
         secret: &mut Secret,
     ) -> Result<(), Error> {
-        on_heap(|work: &mut EncapsulationFromBytes<P>| {
-            let (sealed, shared) = work.run(Backend::detect(), public_key, &mut SystemRng)?;
+        Heap::<P>::encapsulate(public_key, &mut SystemRng, |sealed, shared, _| {
             ciphertext.extend_from_slice(sealed);
             secret.extend_from_slice(shared.as_bytes());
             Ok(())
-        })?
+        })
     }
 }
 
@@ -66,14 +62,13 @@ impl<P: ParameterSet> PrivateKey for DecapsulationKey<P> {
     }
 
     fn parts(&self) -> [&[u8]; 5] {
-        encoded_parts(self)
+        self.as_parts()
     }
 
     fn decapsulate(&self, ciphertext: &[u8], secret: &mut Secret) -> Result<(), Error> {
-        on_heap(|work: &mut Decapsulation<P>| {
-            let shared = work.run(Backend::detect(), self, ciphertext)?;
+        Heap::decapsulate(self, ciphertext, |shared| {
             secret.extend_from_slice(shared.as_bytes());
             Ok(())
-        })?
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! The client's two steps.
 
 use core::borrow::Borrow;
-use core::{fmt, slice};
+use core::fmt;
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{guarded, on_stack, zeros};
-use sntrup_kem::internal::{Decapsulation, Generation};
-use sntrup_kem::{Backend, DecapsulationKey, Sntrup761};
+use sntrup_arith::internal::guarded;
+use sntrup_kem::lend::{Place, Stack};
+use sntrup_kem::{DecapsulationKey, Sntrup761};
 use x25519_dalek::StaticSecret;
 use zeroize::Zeroizing;
 
@@ -32,18 +32,7 @@ impl Client {
     ///
     /// [`Error::Kem`] as [`DecapsulationKey::try_from_rng`] says. Nothing tests the quality of `rng`.
     pub fn new(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        on_stack(|work: &mut Generation<Sntrup761>| {
-            // The keys are made in place, since the guard allows for only one copy of them.
-            let mut client = Self {
-                sntrup: zeros(),
-                x25519: [0; x25519::LEN].into(),
-                share: Zeroizing::new([0; SHARE_LEN]),
-            };
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut client.sntrup), rng);
-            outcome.map_err(sntrup_kem::Error::from)?;
-            client.add_x25519(rng).ok_or(sntrup_kem::Error::Generator)?;
-            Ok(client)
-        })
+        Stack::generate(rng, Self::with_x25519)
     }
 }
 
@@ -70,24 +59,23 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
     ///
     /// [`Error::Kem`] if `rng` fails.
     pub fn from_key(key: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        guarded(|| {
-            let mut client = Self {
-                sntrup: key,
-                x25519: [0; x25519::LEN].into(),
-                share: Zeroizing::new([0; SHARE_LEN]),
-            };
-            client.add_x25519(rng).ok_or(sntrup_kem::Error::Generator)?;
-            Ok(client)
-        })
+        guarded(|| Self::with_x25519(key, rng))
     }
 
-    /// Draws the X25519 key and writes the share, unless `rng` fails.
-    #[inline(never)]
-    fn add_x25519(&mut self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Option<()> {
-        self.x25519 = x25519::generate(rng)?;
-        let pk = self.sntrup.borrow().encapsulation_key().as_bytes();
-        x25519::join(&mut *self.share, pk, &self.x25519);
-        Some(())
+    /// Inlined, since the guard allows for only one copy of the sntrup key.
+    #[inline(always)]
+    fn with_x25519(sntrup: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
+        let mut share = Zeroizing::new([0; SHARE_LEN]);
+        let pk = sntrup.borrow().encapsulation_key().as_bytes();
+        let Some(x25519) = x25519::generate(rng) else {
+            return Err(sntrup_kem::Error::Generator.into());
+        };
+        x25519::join(&mut *share, pk, &x25519);
+        Ok(Self {
+            sntrup,
+            x25519,
+            share,
+        })
     }
 
     /// What to send: `Q_C`. The exchange hash needs it too, so copy it before you finish.
@@ -102,10 +90,9 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
     /// [`Error::Length`] unless the reply has [`REPLY_LEN`] bytes, and [`Error::LowOrderPoint`] if
     /// its X25519 key is one.
     pub fn finish(self, reply: &[u8]) -> Result<SharedSecret, Error> {
-        on_stack(|work: &mut Decapsulation<Sntrup761>| {
-            let (ciphertext, point) = x25519::split(reply, REPLY_LEN)?;
-            let sntrup = work.run(Backend::detect(), self.sntrup.borrow(), ciphertext)?;
-            let Some(x25519) = x25519::agree(&self.x25519, &point) else {
+        let (ciphertext, point) = x25519::split(reply, REPLY_LEN)?;
+        Stack::decapsulate(self.sntrup.borrow(), ciphertext, |sntrup| {
+            let Some(x25519) = x25519::agree(&self.x25519, point) else {
                 return Err(Error::LowOrderPoint);
             };
             Ok(SharedSecret::of(&sntrup, &x25519))

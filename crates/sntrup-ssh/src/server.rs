@@ -1,9 +1,8 @@
 //! The server's one step.
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::on_stack;
-use sntrup_kem::internal::EncapsulationFromBytes;
-use sntrup_kem::{Backend, Sntrup761};
+use sntrup_kem::Sntrup761;
+use sntrup_kem::lend::{Place, Stack};
 
 use crate::error::Error;
 use crate::secret::SharedSecret;
@@ -19,10 +18,9 @@ pub fn respond(
     client_share: &[u8],
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<([u8; REPLY_LEN], SharedSecret), Error> {
-    on_stack(|work: &mut EncapsulationFromBytes<Sntrup761>| {
-        let (pk, point) = x25519::split(client_share, SHARE_LEN)?;
-        let (ciphertext, sntrup) = work.run(Backend::detect(), pk, rng)?;
-        finish(ciphertext, &sntrup, &point, rng)
+    let (pk, point) = x25519::split(client_share, SHARE_LEN)?;
+    Stack::<Sntrup761>::encapsulate(pk, rng, |ciphertext, sntrup, rng| {
+        finish(ciphertext, &sntrup, point, rng)
     })
 }
 
@@ -31,7 +29,7 @@ pub fn respond(
 fn finish(
     ciphertext: &[u8],
     sntrup: &sntrup_kem::SharedSecret,
-    point: &x25519_dalek::PublicKey,
+    point: &[u8; x25519::LEN],
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<([u8; REPLY_LEN], SharedSecret), Error> {
     let Some(key) = x25519::generate(rng) else {

@@ -20,8 +20,8 @@ pub(crate) fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Option<StaticS
 }
 
 /// `None` if the secret is all zeros.
-pub(crate) fn agree(key: &StaticSecret, peer: &PublicKey) -> Option<SharedSecret> {
-    let secret = key.diffie_hellman(peer);
+pub(crate) fn agree(key: &StaticSecret, peer: &[u8; LEN]) -> Option<SharedSecret> {
+    let secret = key.diffie_hellman(&(*peer).into());
     let bits = secret.as_bytes().iter().fold(0, |bits, byte| bits | byte);
     declassify(Fact::LowOrderPoint, bits.into()).then_some(secret)
 }
@@ -34,10 +34,10 @@ pub(crate) fn join(message: &mut [u8], sntrup: &[u8], key: &StaticSecret) {
 }
 
 /// The two parts of a message that should have `expected` bytes.
-pub(crate) fn split(message: &[u8], expected: usize) -> Result<(&[u8], PublicKey), Error> {
+pub(crate) fn split(message: &[u8], expected: usize) -> Result<(&[u8], &[u8; LEN]), Error> {
     let found = message.len();
     match message.split_last_chunk() {
-        Some((sntrup, point)) if found == expected => Ok((sntrup, PublicKey::from(*point))),
+        Some(parts) if found == expected => Ok(parts),
         _ => Err(Error::Length { expected, found }),
     }
 }

@@ -16,9 +16,9 @@ pub const TILE_ROWS: usize = 9 * 16;
 /// Replaces each block of `ROWS` rows with its product, by the schoolbook method.
 pub fn by_schoolbook<S: Simd, const ROWS: usize>(s: S, work: &mut [Row]) {
     pass!(s, {
-        let (work, tiles) = work.split_last_chunk_mut::<TILE_ROWS>().unwrap();
+        let (mut work, tiles) = work.split_last_chunk_mut::<TILE_ROWS>().unwrap();
         let (tiles, product) = tiles.split_at_mut(64);
-        for blocks in work.chunks_exact_mut(16 * ROWS) {
+        while let Some(blocks) = work.split_off_mut(..16 * ROWS) {
             to_tiles::<S, ROWS>(s, blocks, tiles);
             schoolbook::<S, ROWS>(s, tiles, product);
             from_tiles::<S, ROWS>(s, product, blocks);

@@ -3,6 +3,7 @@
 use super::field::{Field, Symmetric, read_cosets, swap_pairs, with_pairs, write_cosets};
 use super::plan::{Interpolation, Plan, cosets};
 use crate::loops::{groups, groups_mut};
+use crate::quotient::quotient;
 use crate::simd::{Row, RowWise, pass};
 
 /// Recovers the first `pieces` pieces of a polynomial, times 2¹⁶, from its settled spectrum.
@@ -60,7 +61,7 @@ pub(super) fn combine_cosets<S: RowWise>(
     pieces: usize,
 ) {
     with_pairs!(
-        rows.len().div_ceil(24),
+        quotient::<6>(rows.len()).div_ceil(4),
         sum_cosets(s, plan, table, rows, pieces)
     );
 }
@@ -76,7 +77,8 @@ fn sum_cosets<S: RowWise, const PAIRS: usize>(
         let field = Field::new(s, plan);
         for r in (0..6).step_by(S::ROWS) {
             let terms = Symmetric::<S, PAIRS>::gather(s, rows, |k| [12 * k + r, 12 * k + 6 + r]);
-            let all = rows.as_chunks_mut::<6>().0;
+            let whole = 6 * quotient::<6>(rows.len());
+            let all = rows[..whole].as_chunks_mut::<6>().0;
             let (lower, upper) = all.split_at_mut(all.len() >> 1);
             let mirrored = lower.iter_mut().zip(upper.iter_mut().rev());
             for ((low, high), weights) in mirrored.zip(&table.weights).take(pieces) {

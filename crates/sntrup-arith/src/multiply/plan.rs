@@ -1,5 +1,6 @@
 //! The points and weights of the multiplier, derived at compile time.
 
+use crate::quotient::quotient;
 use crate::ring::modulus::{Modulus, Twiddle, Twiddles};
 use crate::simd::RowWise;
 
@@ -21,7 +22,7 @@ pub(crate) type PerPoint = Twiddles<{ 6 * MAX_TERMS }>;
 
 /// The cosets needed to determine `coefficients` coefficients. They come in pairs.
 pub(crate) const fn cosets_for(coefficients: usize) -> usize {
-    coefficients.div_ceil(PIECE).next_multiple_of(2)
+    quotient::<PIECE>(coefficients + PIECE - 1).next_multiple_of(2)
 }
 
 /// The first coset of each vector, from the even `first` on.

@@ -46,7 +46,9 @@ fn short<S: Words<N>, const N: usize, const B: usize>(
 ) {
     let words = words.as_chunks::<4>().0;
     let (blocks, columns) = scratch.split_at_mut(8 * B);
-    let blocks: &mut [Block<N, B>] = cast_slice_mut(blocks);
+    // With a constant length, no build divides by `B`.
+    let vectors = &mut cast_slice_mut(blocks)[..const { 64 / N * B }];
+    let blocks: &mut [Block<N, B>] = vectors.as_chunks_mut().0;
     let (tagged, padding) = blocks
         .as_flattened_mut()
         .as_flattened_mut()

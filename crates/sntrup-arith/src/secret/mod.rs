@@ -6,6 +6,8 @@
 
 pub(crate) mod declassify;
 pub(crate) mod guard;
+#[cfg(feature = "_alloc")]
+pub(crate) mod heap;
 pub(crate) mod registers;
 mod timing;
 pub(crate) mod workspace;

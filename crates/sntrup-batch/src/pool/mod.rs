@@ -23,7 +23,7 @@ use core::{fmt, slice};
 use std::boxed::Box;
 use std::sync;
 
-use sntrup_arith::internal::{guarded, zeros};
+use sntrup_arith::internal::{guarded, zeroed_box, zeros};
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 use triomphe::Arc;
 
@@ -33,7 +33,6 @@ use self::process::{Lineage, Local};
 pub use self::refill::RefillGuard;
 pub use self::stats::PoolStats;
 use crate::error::Error;
-use crate::heap::zeroed_box;
 
 /// The most keys that [`Pool::warm_up`] stocks: about a gigabyte of the largest.
 const MAX_WARM_UP: usize = 1 << 16;
@@ -109,7 +108,7 @@ impl<P: ParameterSet> Pool<P> {
     ///
     /// As for [`take`](Self::take).
     pub fn take_boxed(&self) -> Result<Box<DecapsulationKey<P>>, Error> {
-        let mut key = zeroed_box().map_err(|_| Error::TooManyKeys { requested: 1 })?;
+        let mut key = zeroed_box().ok_or(Error::TooManyKeys { requested: 1 })?;
         guarded(|| self.take_into(&mut key))?;
         Ok(key)
     }
@@ -157,7 +156,7 @@ impl<P: ParameterSet> Pool<P> {
         }
         // The first request may open a device under a lock. A child forked while the thread held
         // that lock would wait for ever. The thread reports any failure by itself.
-        _ = getrandom::fill(&mut [0]);
+        _ = rand_core::TryRng::try_next_u32(&mut sntrup_kem::SystemRng);
         RefillGuard::spawn(self.local().ok_or(Error::NoThread)?)
     }
 

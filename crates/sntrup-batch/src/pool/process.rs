@@ -14,7 +14,7 @@ use super::factory::Factory;
 use super::options::PoolOptions;
 use super::os::ForkMark;
 use super::store::Store;
-use crate::heap::empty_box;
+use sntrup_arith::internal::empty_box;
 
 /// The stores of those ancestors that used the pool, and then this process's own.
 pub struct Lineage<F: Factory>(OnceBox<Entry<F>>);
@@ -69,7 +69,7 @@ impl<F: Factory> Entry<F> {
             local: local.ok()?,
             descendants: Lineage::new(),
         };
-        Some(Box::write(empty_box().ok()?, entry))
+        Some(Box::write(empty_box()?, entry))
     }
 }
 

@@ -14,7 +14,6 @@ use super::demand::Demand;
 use super::options::PoolOptions;
 use super::os::{Ledger, Restores, Slots};
 use super::stats::PoolStats;
-use crate::heap::OutOfMemory;
 
 /// Background refill keeps up to this many batches, to ride out delays to its thread.
 const BATCHES_AHEAD: usize = 4;
@@ -160,7 +159,7 @@ impl<K: Zeroed> Stock<K> {
     }
 
     /// Adds a finished batch, unless `clear` was called after it was ordered, or there is no room.
-    pub fn shelve(&mut self, batch: Batch<K>) -> Result<(), OutOfMemory> {
+    pub fn shelve(&mut self, batch: Batch<K>) -> Result<(), alloc::collections::TryReserveError> {
         let room = self.batches.try_reserve(1);
         if batch.epoch == self.epoch && room.is_ok() {
             self.stats.available += batch.len as u64;
@@ -169,7 +168,7 @@ impl<K: Zeroed> Stock<K> {
             self.stats.discarded += batch.len as u64;
             self.throw_away(batch);
         }
-        room.map_err(|_| OutOfMemory)
+        room
     }
 
     /// Discards the batches that are too old, used up or not, and lets the demand fade.

@@ -2,9 +2,9 @@
 
 use rand_core::Rng;
 use sntrup_arith::Ring;
-use sntrup_arith::internal::Toom;
-use sntrup_batch::internal::{append_zeroed, generate_on, on_heap};
-use sntrup_kem::internal::{Expansion, Generation};
+use sntrup_arith::internal::{Toom, append_zeroed, on_stack};
+use sntrup_batch::internal::generate_on;
+use sntrup_kem::internal::Generation;
 use sntrup_kem::rand_core::TryCryptoRng;
 use sntrup_kem::{Backend, DecapsulationKey, Sntrup761};
 use sntrup_test_support::backends;
@@ -18,11 +18,11 @@ fn unrepeatable<P: Specified>(
     rng: &mut impl TryCryptoRng,
 ) -> Vec<DecapsulationKey<P>> {
     let mut keys = Vec::with_capacity(KEYS);
-    let outcome = on_heap(|work: &mut Generation<P>| {
+    let is_done = on_stack(|work: &mut Generation<P>| {
         work.run_unrepeatably(backend, append_zeroed(&mut keys, KEYS), rng)
             .is_ok()
     });
-    assert_eq!(outcome, Ok(true));
+    assert!(is_done);
     keys
 }
 
@@ -55,19 +55,4 @@ fn a_batch_with_a_g_that_does_not_invert_is_made_again() {
     let p = sntrup_arith::Ring761::P;
     bytes(rest, KEYS * (8 * p + p.div_ceil(4)));
     assert_eq!(keys, sntrup_batch::generate(KEYS, rest).unwrap());
-}
-
-#[test]
-fn an_expansion_depends_on_its_seed_and_never_repeats() {
-    let requests = |seed: u8| {
-        let entropy = |key: &mut [u8]| {
-            key.fill(seed);
-            Ok::<_, ()>(())
-        };
-        Expansion::with(entropy, |rng| [bytes(rng, 191), bytes(rng, 191)]).unwrap()
-    };
-    let [first, second] = requests(1);
-    assert_ne!(first, second);
-    assert_ne!(first, requests(2)[0]);
-    assert_eq!([first, second], requests(1));
 }

@@ -18,7 +18,7 @@ use sntrup_arith::internal::{guarded, on_stack, zeros};
 use crate::error::{Error, Failure};
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
 use crate::operations::decapsulation::Decapsulation;
-use crate::operations::encoding::{Import, encode, encoded_parts};
+use crate::operations::encoding::{Import, encode};
 use crate::operations::generation::Generation;
 use crate::shared_secret::SharedSecret;
 #[cfg(feature = "getrandom")]
@@ -221,7 +221,7 @@ impl<P: ParameterSet> Clone for DecapsulationKey<P> {
 impl<P: ParameterSet> PartialEq for DecapsulationKey<P> {
     fn eq(&self, other: &Self) -> bool {
         guarded(|| {
-            let pairs = encoded_parts(self).into_iter().zip(encoded_parts(other));
+            let pairs = self.as_parts().into_iter().zip(other.as_parts());
             pairs
                 .fold(Choice::TRUE, |same, (a, b)| same & a.ct_eq(b))
                 .to_bool()

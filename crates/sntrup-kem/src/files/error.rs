@@ -2,8 +2,9 @@
 
 use core::fmt;
 
-use pkcs8::{KeyError, der, pkcs5, spki};
+use pkcs8::{KeyError, ObjectIdentifier, der, pkcs5, spki};
 
+use super::identifiers::identifier;
 use crate::error::Error;
 
 /// Why a key file could not be read or written.
@@ -12,11 +13,12 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyFileError {
-    /// The DER or the Base64 is malformed, or names an algorithm that is not the one wanted. Or a
-    /// key could not be encrypted, for lack of randomness.
+    /// The DER or the Base64 is malformed. Or a key could not be encrypted, for lack of randomness.
     Format(pkcs8::Error),
-    /// The key inside is damaged.
+    /// The key inside is damaged or of another set, or there is no memory for it.
     Key(Error),
+    /// The key inside is no sntrup key. This is its algorithm.
+    OtherAlgorithm(ObjectIdentifier),
     /// The file or the text is longer than 64 KiB.
     TooLong,
     /// The text has no PEM block of the wanted kind.
@@ -46,6 +48,12 @@ impl fmt::Display for KeyFileError {
         match self {
             Self::Format(error) => error.fmt(f),
             Self::Key(error) => error.fmt(f),
+            Self::OtherAlgorithm(oid) => {
+                write!(
+                    f,
+                    "expected an sntrup key, found a key of the algorithm {oid}"
+                )
+            }
             Self::TooLong => f.write_str("too long for a key file: the limit is 64 KiB"),
             Self::NoBlock { expected, found } => {
                 let found = found.unwrap_or("no PEM block");
@@ -70,6 +78,11 @@ impl From<KeyFileError> for pkcs8::Error {
         use KeyFileError as Ours;
         match error {
             Ours::Format(error) => error,
+            Ours::Key(Error::WrongSet { found, .. }) => {
+                Ours::OtherAlgorithm(identifier(found)).into()
+            }
+            Ours::OtherAlgorithm(oid) => spki::Error::OidUnknown { oid }.into(),
+            Ours::Key(Error::OutOfMemory) => der::ErrorKind::Failed.into(),
             Ours::Key(_) => KeyError::Invalid.into(),
             Ours::TooLong => der::ErrorKind::Overlength.into(),
             Ours::WrongPassphrase => pkcs5::Error::DecryptFailed.into(),
@@ -114,6 +127,12 @@ impl From<Error> for KeyFileError {
 impl From<pkcs8::Error> for KeyFileError {
     fn from(error: pkcs8::Error) -> Self {
         Self::Format(error)
+    }
+}
+
+impl From<KeyError> for KeyFileError {
+    fn from(error: KeyError) -> Self {
+        Self::Format(error.into())
     }
 }
 

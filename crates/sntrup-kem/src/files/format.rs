@@ -10,30 +10,33 @@ use core::cmp::Ordering;
 use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use pkcs8::der::{self, Decode, Encode, Reader, Tag, Tagged};
 use pkcs8::spki::{self, AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
-use pkcs8::{Document, KeyError, ObjectIdentifier, PrivateKeyInfoRef, SecretDocument};
+use pkcs8::{Document, KeyError, PrivateKeyInfoRef, SecretDocument};
 
+use super::error::KeyFileError;
+use super::identifiers::{identifier, set_named};
+use crate::error::Error;
 use crate::hash::Hash;
-use crate::keys::ParameterSet;
+use crate::set_value::Set;
 
 /// The files of one set. The methods that touch a secret leave wiping the stack to their caller.
 #[derive(Clone, Copy, Debug)]
-pub struct Format {
-    /// Names the set. It takes no parameters.
-    pub algorithm: AlgorithmIdentifierRef<'static>,
-    packed_len: usize,
-    pk_len: usize,
-}
+pub struct Format(pub Set);
 
 impl Format {
-    /// That of `P`.
-    pub const fn of<P: ParameterSet>() -> Self {
-        Self {
-            algorithm: AlgorithmIdentifierRef {
-                oid: const { ObjectIdentifier::new_unwrap(P::OID) },
-                parameters: None,
-            },
-            packed_len: size_of::<P::Packed>(),
-            pk_len: P::ENCAPSULATION_KEY_LEN,
+    /// That of the set which `algorithm` names.
+    pub(crate) fn named(algorithm: AlgorithmIdentifierRef) -> Result<Self, KeyFileError> {
+        let set = set_named(algorithm.oid).ok_or(KeyFileError::OtherAlgorithm(algorithm.oid))?;
+        match algorithm.parameters {
+            Some(parameters) => Err(parameters.tag().unexpected_error(None).to_error().into()),
+            None => Ok(Self(set)),
+        }
+    }
+
+    /// Names the set. It takes no parameters.
+    pub const fn algorithm(self) -> AlgorithmIdentifierRef<'static> {
+        AlgorithmIdentifierRef {
+            oid: identifier(self.0),
+            parameters: None,
         }
     }
 
@@ -45,7 +48,7 @@ impl Format {
     pub fn write_public(&self, pk: &[u8]) -> spki::Result<Document> {
         let field = OctetStringRef::new(pk)?.to_der()?;
         Document::try_from(SubjectPublicKeyInfoRef {
-            algorithm: self.algorithm,
+            algorithm: self.algorithm(),
             subject_public_key: BitStringRef::from_bytes(&field)?,
         })
     }
@@ -58,7 +61,7 @@ impl Format {
     pub fn write_private(&self, parts: [&[u8]; 5]) -> pkcs8::Result<SecretDocument> {
         let [f, v, pk, rho, pk_hash] = parts.map(OctetStringRef::new);
         let field = SecretDocument::encode_msg(&[f?, v?, pk?, rho?, pk_hash?])?;
-        PrivateKeyInfoRef::new(self.algorithm, OctetStringRef::new(field.as_bytes())?).try_into()
+        PrivateKeyInfoRef::new(self.algorithm(), OctetStringRef::new(field.as_bytes())?).try_into()
     }
 
     /// The encoded public key in a file.
@@ -66,16 +69,16 @@ impl Format {
     /// # Errors
     ///
     /// If `der` is anything but one public key of this set.
-    pub fn read_public<'a>(&self, der: &'a [u8]) -> spki::Result<&'a [u8]> {
+    pub fn read_public<'a>(&self, der: &'a [u8]) -> Result<&'a [u8], KeyFileError> {
         self.public_in(&SubjectPublicKeyInfoRef::from_der(der)?)
     }
 
     pub(crate) fn public_in<'a>(
         &self,
         file: &SubjectPublicKeyInfoRef<'a>,
-    ) -> spki::Result<&'a [u8]> {
+    ) -> Result<&'a [u8], KeyFileError> {
         self.check(file.algorithm)?;
-        self.public_field(file.subject_public_key)
+        Ok(self.public_field(file.subject_public_key)?)
     }
 
     /// Copies the encoded secret key in a file to `sk`, which has its length.
@@ -83,7 +86,7 @@ impl Format {
     /// # Errors
     ///
     /// If `der` is anything but one secret key of this set. The key's own checks are the caller's.
-    pub fn read_private(&self, der: &[u8], sk: &mut [u8]) -> pkcs8::Result<()> {
+    pub fn read_private(&self, der: &[u8], sk: &mut [u8]) -> Result<(), KeyFileError> {
         self.private_in(&PrivateKeyInfoRef::from_der(der)?, sk)
     }
 
@@ -91,7 +94,7 @@ impl Format {
         &self,
         file: &PrivateKeyInfoRef,
         mut sk: &mut [u8],
-    ) -> pkcs8::Result<()> {
+    ) -> Result<(), KeyFileError> {
         self.check(file.algorithm)?;
         let parts = AnyRef::from_der(file.private_key.as_bytes())?.sequence(|sequence| {
             let mut next = || sequence.decode::<&OctetStringRef>();
@@ -105,7 +108,7 @@ impl Format {
             return Err(KeyError::Invalid.into());
         }
 
-        let (packed, pk) = (self.packed_len, self.pk_len);
+        let (packed, pk) = (self.0.packed_len(), self.0.encapsulation_key_len());
         for (part, len) in parts
             .iter()
             .zip([packed, packed, pk, packed, size_of::<Hash>()])
@@ -121,18 +124,14 @@ impl Format {
         Ok(())
     }
 
-    fn check(&self, algorithm: AlgorithmIdentifierRef) -> spki::Result<()> {
-        algorithm.assert_algorithm_oid(self.algorithm.oid)?;
-        match algorithm.parameters {
-            Some(parameters) => Err(parameters.tag().unexpected_error(None).to_error().into()),
-            None => Ok(()),
-        }
+    fn check(self, algorithm: AlgorithmIdentifierRef) -> Result<(), KeyFileError> {
+        Ok(Error::check_set(self.0, Self::named(algorithm)?.0)?)
     }
 
     fn public_field<'a>(&self, field: BitStringRef<'a>) -> spki::Result<&'a [u8]> {
         let field = field.as_bytes().ok_or(spki::Error::KeyMalformed)?;
         let pk = <&OctetStringRef>::from_der(field)?.as_bytes();
-        if pk.len() != self.pk_len {
+        if pk.len() != self.0.encapsulation_key_len() {
             return Err(Tag::OctetString.length_error().to_error().into());
         }
         Ok(pk)

@@ -4,11 +4,13 @@
 
 pub(crate) mod error;
 pub(crate) mod format;
+mod identifiers;
 pub(crate) mod passphrase;
 #[cfg(any(unix, windows))]
 pub(crate) mod paths;
 #[cfg(feature = "pem")]
 pub(crate) mod pem;
+pub(crate) mod traits;
 
 use alloc::vec::Vec;
 

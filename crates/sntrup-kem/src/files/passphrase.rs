@@ -45,7 +45,7 @@ impl Lock {
         let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
         guarded_deeply(|| {
             let mut random = [[0; 16]; 2];
-            getrandom::fill(random.as_flattened_mut()).map_err(|_| pkcs5::Error::Rng)?;
+            crate::entropy::fill(random.as_flattened_mut()).map_err(|_| pkcs5::Error::Rng)?;
             let [salt, iv] = random;
             let parameters = Parameters {
                 kdf: Pbkdf2Params::hmac_sha256(self.rounds, &salt)?.into(),

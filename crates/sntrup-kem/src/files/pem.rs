@@ -16,7 +16,9 @@ use pkcs8::{
 use sntrup_arith::internal::guarded;
 
 use super::error::KeyFileError;
+use super::identifiers::set_named;
 use super::{Bytes, MAX_LEN};
+use crate::set_value::Set;
 
 /// What a block holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,13 +68,9 @@ impl Kind {
 
 /// The DER of the one key of that kind in `text`.
 ///
-/// A key of an algorithm that is not `wanted` is returned only if there is no other, so that the
+/// A key that is of no `wanted` set is returned only if there is no other, so that the
 /// caller can name it.
-pub(crate) fn find(
-    text: &[u8],
-    kind: Kind,
-    wanted: &[ObjectIdentifier],
-) -> Result<Bytes, KeyFileError> {
+pub(crate) fn find(text: &[u8], kind: Kind, wanted: &[Set]) -> Result<Bytes, KeyFileError> {
     if text.len() > MAX_LEN {
         return Err(KeyFileError::TooLong);
     }
@@ -82,10 +80,8 @@ pub(crate) fn find(
         let (mut key, mut foreign) = (None::<Bytes>, None);
         while lines.any(|line| kind.has_boundary("BEGIN", line)) {
             let der = decode_block(&mut lines, kind, text.len())?;
-            if kind
-                .algorithm(&der)
-                .is_some_and(|oid| !wanted.contains(&oid))
-            {
+            let is_wanted = |oid| set_named(oid).is_some_and(|set| wanted.contains(&set));
+            if kind.algorithm(&der).is_some_and(|oid| !is_wanted(oid)) {
                 foreign.get_or_insert(der);
             } else if key
                 .as_ref()

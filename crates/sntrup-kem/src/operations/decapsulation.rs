@@ -13,8 +13,7 @@ use crate::keys::{DecapsulationKey, ParameterSet};
 use crate::shared_secret::SharedSecret;
 
 /// The workspace for decapsulating with a key object.
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::Scratch,
     slots: Polynomials<P::Ring>,
     packed_r: P::Packed,
@@ -71,11 +70,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Decapsulation<P, M> {
 
 impl<P: ParameterSet> Decapsulation<P> {
     /// [`DecapsulationKey::decapsulate_secret`], in this workspace.
-    ///
-    /// # Errors
-    ///
-    /// As for that method.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         backend: Backend,
         key: &DecapsulationKey<P>,
@@ -98,8 +93,7 @@ impl<P: ParameterSet> Decapsulation<P> {
 }
 
 /// The workspace for decapsulating with a key's bytes.
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     decapsulation: Decapsulation<P, M>,
     slots: Polynomials<P::Ring>,
     operand: Operand<P::Ring>,
@@ -113,11 +107,12 @@ zeroed!(DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring>> {
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> DecapsulationFromBytes<P, M> {
     /// [`decapsulate`](crate::decapsulate), in this workspace.
-    ///
-    /// # Errors
-    ///
-    /// As for that function.
-    pub fn run(&mut self, backend: Backend, sk: &[u8], ct: &[u8]) -> Result<SharedSecret, Error> {
+    pub(crate) fn run(
+        &mut self,
+        backend: Backend,
+        sk: &[u8],
+        ct: &[u8],
+    ) -> Result<SharedSecret, Error> {
         let ring = &Arithmetic::<_, M>::new(backend, &mut self.decapsulation.scratch);
         let parts = Parts::checked::<P>(ring, &mut self.slots, sk)?;
         let key = &mut EncodedKey {

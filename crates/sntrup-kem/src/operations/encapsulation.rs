@@ -92,8 +92,7 @@ pub(crate) fn encrypt<R: Ring>(
 }
 
 /// The workspace for encapsulating to a key's bytes.
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     encapsulation: Encapsulation<P, M>,
     h: Operand<P::Ring>,
 }
@@ -102,11 +101,7 @@ zeroed!(EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring>> { encaps
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> EncapsulationFromBytes<P, M> {
     /// [`encapsulate`](crate::encapsulate), in this workspace. The ciphertext stays in it.
-    ///
-    /// # Errors
-    ///
-    /// As for that function.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         backend: Backend,
         pk: &[u8],

@@ -18,16 +18,19 @@ pub(crate) struct Parts<'a> {
     pub(crate) pk_hash: &'a [u8],
 }
 
-/// The pieces of `key`'s encoding, in order.
-pub fn encoded_parts<P: ParameterSet>(key: &DecapsulationKey<P>) -> [&[u8]; 5] {
-    let (f, v) = (key.packed_f.as_ref(), key.packed_v.as_ref());
-    let (pk, rho) = (key.public.encoded.as_ref(), key.rho.as_ref());
-    [f, v, pk, rho, &key.public.hash]
+impl<P: ParameterSet> DecapsulationKey<P> {
+    /// The standard encoding in five pieces, with no copy made: `f`, `1/g`, the public key, `ρ`, and
+    /// the public key's hash.
+    pub fn as_parts(&self) -> [&[u8]; 5] {
+        let (f, v) = (self.packed_f.as_ref(), self.packed_v.as_ref());
+        let (pk, rho) = (self.public.encoded.as_ref(), self.rho.as_ref());
+        [f, v, pk, rho, &self.public.hash]
+    }
 }
 
 /// Writes `key`'s encoding to `out`, which has its length.
 pub(crate) fn encode<P: ParameterSet>(key: &DecapsulationKey<P>, mut out: &mut [u8]) {
-    for part in encoded_parts(key) {
+    for part in key.as_parts() {
         let (front, rest) = out.split_at_mut(part.len());
         front.copy_from_slice(part);
         out = rest;
@@ -119,8 +122,7 @@ pub(crate) fn prepare_h<'o, R: Ring>(
 }
 
 /// The workspace for importing a secret key.
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct Import<P: ParameterSet> {
+pub(crate) struct Import<P: ParameterSet> {
     scratch: <P::Ring as Layout>::ProductRows,
     slots: Polynomials<P::Ring>,
 }
@@ -138,12 +140,8 @@ pub(crate) struct Reading<P: ParameterSet> {
 zeroed!(Reading<P: ParameterSet> { bytes, import });
 
 impl<P: ParameterSet> Import<P> {
-    /// Overwrites `key` with the secret key that `bytes` encode.
-    ///
-    /// # Errors
-    ///
-    /// As for [`DecapsulationKey::from_bytes`], and the caller must then drop `key`.
-    pub fn secret_key(
+    /// Overwrites `key` with the secret key that `bytes` encode. After an error the caller drops it.
+    pub(crate) fn secret_key(
         &mut self,
         backend: Backend,
         bytes: &[u8],

@@ -82,6 +82,22 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         }
     }
 
+    /// [`run_unrepeatably`](Self::run_unrepeatably), on one fresh seed from the operating system.
+    ///
+    /// # Errors
+    ///
+    /// As for that method.
+    #[cfg(feature = "getrandom")]
+    pub fn run_on_system(
+        &mut self,
+        keys: &mut [DecapsulationKey<P>],
+    ) -> Result<(), crate::error::Error> {
+        let outcome = crate::expansion::Expansion::with(crate::entropy::fill, |rng| {
+            self.run_unrepeatably(Backend::detect(), keys, rng)
+        });
+        Ok(outcome.map_err(Failure::Generator)??)
+    }
+
     fn attempt<R: TryCryptoRng + ?Sized>(
         &mut self,
         backend: Backend,

@@ -17,7 +17,8 @@ fn secret_keys_compare_every_part<P: Specified>() {
 
     // Each change leaves a working key: −f and −v, a neighbour of h, and another ρ.
     let negate = |byte: &mut u8| *byte ^= (!*byte & 0b0101_0101) << 1;
-    let changes: [&dyn Fn(&mut [u8]); 3] = [
+    type Change<'a> = &'a dyn Fn(&mut [u8]);
+    let changes: [Change; 3] = [
         &|key| {
             for field in [P::F, P::V] {
                 key[field.clone()].iter_mut().for_each(negate);

@@ -10,6 +10,7 @@
 //! constant, with `v` right above it.
 
 use super::reverse::reverse;
+use crate::loops::groups_mut;
 use crate::simd::backend::{Backend, dispatch};
 use crate::simd::{Row, RowWise, Words, pass, step};
 
@@ -160,7 +161,7 @@ fn slice<S: Words<8>, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
         let (one, top) = (s.splat32(1), s.splat32(31));
         for chunk in 0..N {
             let [mut nonzero, mut negative] = [s.splat32(0); 2];
-            for group in lanes.as_chunks::<8>().0.as_chunks::<N>().0 {
+            for group in lanes[..128 * N].as_chunks::<8>().0.as_chunks::<N>().0 {
                 let mut words = [0; 8];
                 unroll!(I in 0, 8 => words[I] = group[chunk][I] as u32);
                 let words = s.load32(&words);
@@ -200,7 +201,7 @@ fn unslice<S: Words<8>, const N: usize>(s: S, poly: &[Trits<S>; N], lanes: &mut 
                 }
             }
         }
-        for (k, group) in lanes.chunks_exact_mut(8 * N).enumerate() {
+        for (k, group) in groups_mut(lanes, 8 * N).enumerate() {
             let words = planes[0]
                 .as_flattened()
                 .iter()

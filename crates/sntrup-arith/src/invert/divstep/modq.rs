@@ -84,7 +84,8 @@ pub(crate) fn invert<S: RowWise>(
     let zero = [0.into(); 16];
     let ([f, g, v, r], scratch) = split(scratch, n);
     let (columns, spare) = scratch.split_at_mut(3 * COLUMN_ROWS);
-    let columns: &mut [Column<S::Lane>] = columns.as_chunks_mut().0.as_chunks_mut().0;
+    let columns = columns[..3 * COLUMN_ROWS].as_chunks_mut().0;
+    let columns: &mut [Column<S::Lane>] = columns.as_chunks_mut().0;
     let (low, matrix) = columns.split_at_mut(1);
     let (low, matrix) = (&mut low[0], &mut matrix.as_chunks_mut().0[0]);
 

@@ -6,17 +6,14 @@ use super::digits::{
     Rows, carve, difference, divide_by_x_squared_minus_1, rows_at, run, run_mut, runs, sum,
 };
 use super::two_way::{self, Bundle, bundle, unbundle};
+use crate::quotient::quotient;
 use crate::simd::{Bytes, pass};
 
 /// The rows in each operand of the five products, which has `n + 1` digits.
 ///
 /// With `3n > p` the top part is shorter than `n`, so even the value at `x` fits.
 const fn part_rows(p: usize) -> usize {
-    let mut rows = 1;
-    while 3 * (32 * rows - 1) <= p {
-        rows += 1;
-    }
-    rows
+    quotient::<96>(p + 3) + 1
 }
 
 /// The scratch space that [`mul`] needs.

@@ -2,9 +2,7 @@
 
 use std::vec::Vec;
 
-use sntrup_arith::internal::Zeroed;
-
-use crate::heap::append_zeroed;
+use sntrup_arith::internal::{Zeroed, append_zeroed};
 
 pub struct ForkMark;
 

@@ -99,7 +99,7 @@ fn take(store: &Store<Counter>) -> Result<u64, Error> {
 fn a_pool_needs_nothing_that_miri_lacks() {
     let lineage = Lineage::<Counter>::new();
     let store = &lineage.local(PoolOptions::new()).unwrap().store;
-    let mut key = crate::heap::zeroed_box::<Number>().unwrap();
+    let mut key = sntrup_arith::internal::zeroed_box::<Number>().unwrap();
     store.take(&mut key).unwrap();
     store.warm_up(2).unwrap();
     assert_eq!(

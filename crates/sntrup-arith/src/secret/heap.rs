@@ -6,57 +6,27 @@
 use alloc::alloc::{Layout, alloc};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::fmt;
 use core::mem::MaybeUninit;
 
-use sntrup_arith::internal::{Workspace, Zeroed, guarded};
+use super::zeroed::Zeroed;
 
-/// The allocator refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OutOfMemory;
-
-impl fmt::Display for OutOfMemory {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("out of memory")
-    }
-}
-
-/// Runs a whole operation: [`guarded`], with its workspace on the heap.
-///
-/// The result is moved after the sweep, so any secret in it belongs behind a pointer.
-///
-/// # Errors
-///
-/// If there is no memory for the workspace. `body` has then not run.
-pub fn on_heap<W: Zeroed, T>(body: impl FnOnce(&mut W) -> T) -> Result<T, OutOfMemory> {
-    let mut workspace = zeroed_box::<Workspace<W>>()?;
-    Ok(guarded(|| body(&mut workspace)))
-}
-
-/// A box of zeros.
-///
-/// # Errors
-///
-/// If the allocator refuses.
-pub fn zeroed_box<T: Zeroed>() -> Result<Box<T>, OutOfMemory> {
+/// A box of zeros, unless the allocator refuses.
+pub fn zeroed_box<T: Zeroed>() -> Option<Box<T>> {
     let mut place = empty_box::<T>()?;
     // SAFETY: the box has room for one `T`, and zeros are a valid one.
     unsafe {
         place.as_mut_ptr().write_bytes(0, 1);
-        Ok(place.assume_init())
+        Some(place.assume_init())
     }
 }
 
-/// Like [`Box::new_uninit`].
-pub(crate) fn empty_box<T>() -> Result<Box<MaybeUninit<T>>, OutOfMemory> {
+/// [`Box::new_uninit`], unless the allocator refuses.
+pub fn empty_box<T>() -> Option<Box<MaybeUninit<T>>> {
     const { assert!(size_of::<T>() > 0) };
     // SAFETY: the size is not zero.
     let start = unsafe { alloc(Layout::new::<T>()) };
-    if start.is_null() {
-        return Err(OutOfMemory);
-    }
     // SAFETY: the global allocator has just given this block, with the layout of a `T`.
-    Ok(unsafe { Box::from_raw(start.cast()) })
+    (!start.is_null()).then(|| unsafe { Box::from_raw(start.cast()) })
 }
 
 /// Appends `count` zero elements, or as many as fit without moving the others, and returns them.
