@@ -5,7 +5,7 @@ use std::fmt;
 
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
-use serde::de::value::{self, BytesDeserializer, StrDeserializer};
+use serde::de::value::{self, BytesDeserializer};
 use serde::{Deserialize, Serialize};
 use sntrup_arith::internal::{Fact, Keystream, Multiplier, Paper, Toom, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
@@ -16,20 +16,20 @@ use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey};
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
 use crate::baselines;
-use crate::valgrind::{declassified, errors, is_secret, mark_public, mark_secret};
+use crate::valgrind::{declassified, is_secret, mark_public, mark_secret};
 
 /// The verdicts on a key that comes in as bytes.
-const KEY_CHECKS: [Fact; 3] = [Fact::KeyDigits, Fact::KeyWeight, Fact::KeyPair];
+pub const KEY_CHECKS: [Fact; 3] = [Fact::KeyDigits, Fact::KeyWeight, Fact::KeyPair];
 
 /// A generator whose output is secret.
-struct SecretRng {
+pub struct SecretRng {
     stream: ChaCha12Rng,
     /// Makes the next request select the zero polynomial, which is not invertible.
     zero_next: bool,
 }
 
 impl SecretRng {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             stream: ChaCha12Rng::from_seed([1; 32]),
             zero_next: false,
@@ -173,7 +173,7 @@ fn check_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(backend: Backend) {
 }
 
 /// Exports a key. Its public key and that key's hash become public on the way.
-fn export<P: ParameterSet>(key: &DecapsulationKey<P>) -> Key<DecapsulationKey<P>> {
+pub fn export<P: ParameterSet>(key: &DecapsulationKey<P>) -> Key<DecapsulationKey<P>> {
     let mut bytes = key.to_bytes();
     let packed = P::Ring::P.div_ceil(4);
     let (f_and_v, rest) = bytes.split_at_mut(2 * packed);
@@ -189,7 +189,7 @@ fn export<P: ParameterSet>(key: &DecapsulationKey<P>) -> Key<DecapsulationKey<P>
 }
 
 /// Whether `a == b`, which must depend on a secret until it is told here.
-fn reveal_equality<T: PartialEq>(a: &T, b: &T) -> bool {
+pub fn reveal_equality<T: PartialEq>(a: &T, b: &T) -> bool {
     let mut equal = [u8::from(a == b)];
     assert!(is_secret(&equal));
     mark_public(&mut equal);
@@ -234,25 +234,6 @@ pub fn ssh() {
     mark_public(&mut reply);
     assert!(reveal_equality(&client.finish(&reply).unwrap(), &sent));
     assert_eq!(declassified(), [Fact::LowOrderPoint]);
-}
-
-/// Reading a key's hexadecimal. The decoder branches once, on whether all of it was hexadecimal,
-/// which the caller is told. No hook can reach that branch, so Memcheck's reports are counted.
-pub fn hexadecimal() {
-    fn check<P: ParameterSet>() {
-        let bytes = export(&DecapsulationKey::<P>::try_from_rng(&mut SecretRng::new()).unwrap());
-        let key = DecapsulationKey::<P>::from_bytes(&bytes).unwrap();
-        let digits = fmt::from_fn(|f| key.serialize(f)).to_string();
-        assert!(is_secret(digits.as_bytes()));
-
-        let before = errors();
-        let read =
-            DecapsulationKey::<P>::deserialize(StrDeserializer::<value::Error>::new(&digits));
-        assert!(reveal_equality(&key, &read.unwrap()));
-        assert_eq!(errors() - before, 1, "{}", P::NAME);
-    }
-    each_set!(check());
-    assert_eq!(errors(), 6);
 }
 
 /// The public calls of `sntrup-arith`.

@@ -17,6 +17,7 @@ mod constant_time;
 mod exercise;
 mod marked;
 mod planted;
+mod texts;
 mod valgrind;
 mod wiping;
 
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 
 use sntrup_kem::Backend;
 
-const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | hexadecimal | ssh \
+const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | texts | ssh \
                      | planted-{branch,address,division,mask-avx2,mask-avx512} \
                      | wiping[-quick | -unoptimised] | exercise STACK_KIB | marked";
 
@@ -37,7 +38,7 @@ fn main() -> ExitCode {
             constant_time::run_one(set, backend.expect("this CPU has no such back end"));
         }
         ["ssh"] => constant_time::ssh(),
-        ["hexadecimal"] => constant_time::hexadecimal(),
+        ["texts"] => texts::run(),
         ["planted-branch"] => planted::branch(constant_time::shared_byte()),
         ["planted-address"] => planted::address(constant_time::shared_byte()),
         ["planted-division"] => planted::division(constant_time::shared_byte()),

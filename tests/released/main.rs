@@ -1,4 +1,4 @@
-//! Programs written against release 0.1.0, and files that it stored. They must pass on every later
+//! Programs written against release 0.1.0, and files that each release stored. They must pass on every later
 //! release as they are, so add to this folder and change nothing in it.
 //!
 //! `scripts/adapters/c-library` runs `library.c`, and `scripts/adapters/openssl` runs `provider.c`.
@@ -6,6 +6,7 @@
 mod arith;
 mod batch;
 mod kem;
+mod key_files;
 mod stored;
 mod tls;
 

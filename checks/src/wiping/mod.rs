@@ -11,6 +11,7 @@ macro_rules! keep {
     };
 }
 
+mod heap;
 mod nesting;
 mod operations;
 mod planted;
@@ -21,7 +22,7 @@ mod ssh;
 mod system;
 pub mod unoptimised;
 
-use sntrup_kem::{Backend, ParameterSet, Sntrup761};
+use sntrup_kem::{Backend, ParameterSet, Sntrup761, Sntrup1277};
 use zeroize::Zeroize;
 
 use self::operations::Inputs;
@@ -44,6 +45,10 @@ pub fn run(is_quick: bool) {
         }
         check_baselines(bench, backend, &mut failures);
         println!("ran {backend}");
+    }
+    check_heap::<Sntrup761>(bench, &mut failures);
+    if !is_quick {
+        check_heap::<Sntrup1277>(bench, &mut failures);
     }
     for (name, operation) in ssh::OPERATIONS {
         let found = leftovers(bench, Backend::detect(), operation);
@@ -72,6 +77,13 @@ fn check<P: ParameterSet>(bench: &mut Bench, backend: Backend, failures: &mut Ve
     for (name, operation) in operations::all::<P>() {
         let found = leftovers(bench, backend, operation);
         failures.extend(found.map(|found| format!("{}, {backend}, {name}: {found}", P::NAME)));
+    }
+}
+
+fn check_heap<P: ParameterSet>(bench: &mut Bench, failures: &mut Vec<String>) {
+    for (name, operation) in heap::all::<P>() {
+        let found = leftovers(bench, Backend::detect(), operation);
+        failures.extend(found.map(|found| format!("{} on the heap, {name}: {found}", P::NAME)));
     }
 }
 

@@ -11,14 +11,17 @@ use serde::{Deserialize, Serialize};
 use sntrup_arith::internal::{Keystream, Multiplier, Paper, Toom, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
-use sntrup_batch::internal::{generate_on, on_heap, zeroed_box};
-use sntrup_kem::internal::{Decapsulation, Import, decapsulate_on, encapsulate_on};
+use sntrup_batch::internal::generate_on;
+use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::{Decapsulate, Encapsulate, Generate, Key, KeyExport, TryKeyInit};
-use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding};
+use sntrup_kem::pkcs8::pkcs5::pbes2::Parameters;
+use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding, PrivateKeyInfoRef};
 use sntrup_kem::{
     Backend, Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet, SystemRng,
 };
 use zeroize::zeroize_bytes;
+
+const PASSPHRASE_LEN: usize = 20;
 
 /// A generator that fails after some requests.
 pub struct Failing<'a>(pub &'a mut ChaCha12Rng, pub usize);
@@ -49,8 +52,10 @@ pub struct Inputs<P: ParameterSet> {
     pub key: DecapsulationKey<P>,
     pub encoded: Key<DecapsulationKey<P>>,
     digits: String,
-    der: Vec<u8>,
-    pem: String,
+    pub der: Vec<u8>,
+    pub pem: String,
+    /// Encrypted, with [`Self::passphrase`] and a salt that is the same in every run.
+    pub locked: Vec<u8>,
     pub ciphertext: Ciphertext<P>,
     /// The same in every run. It overwrites public keys, which are not wiped.
     unrelated: EncapsulationKey<P>,
@@ -70,11 +75,16 @@ impl<P: ParameterSet> Inputs<P> {
             small = R3::from_coefficients(&Vec::from_iter(trits)).unwrap();
         }
         let (encoded, big) = (key.to_bytes(), Rq::from(&small));
+        let der = key.to_pkcs8_der().unwrap();
+        let scheme = Parameters::generate_pbkdf2_sha256_aes256cbc(2, &[0; 16], [0; 16]).unwrap();
+        let file = der.decode_msg::<PrivateKeyInfoRef>().unwrap();
+        let locked = file.encrypt_with_params(scheme, &encoded[..PASSPHRASE_LEN]);
         Self {
             client: ManuallyDrop::new(sntrup_ssh::Client::new(&mut rng).unwrap()),
             rng,
             digits: fmt::from_fn(|f| key.serialize(f)).to_string(),
-            der: key.to_pkcs8_der().unwrap().as_bytes().into(),
+            der: der.as_bytes().into(),
+            locked: locked.unwrap().as_bytes().into(),
             pem: key.to_pkcs8_pem(LineEnding::LF).unwrap().to_string(),
             key,
             encoded,
@@ -83,6 +93,10 @@ impl<P: ParameterSet> Inputs<P> {
             small,
             big,
         }
+    }
+
+    pub fn passphrase(&self) -> &[u8] {
+        &self.encoded[..PASSPHRASE_LEN]
     }
 
     /// Takes other secrets, and keeps every address.
@@ -95,6 +109,7 @@ impl<P: ParameterSet> Inputs<P> {
         in_the_old_place(&mut self.digits, &mut fresh.digits);
         in_the_old_place(&mut self.der, &mut fresh.der);
         in_the_old_place(&mut self.pem, &mut fresh.pem);
+        in_the_old_place(&mut self.locked, &mut fresh.locked);
         *self = fresh;
     }
 }
@@ -108,7 +123,7 @@ macro_rules! wipe {
     };
 }
 
-pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 54] {
+pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
     type Dk<P> = DecapsulationKey<P>;
     [
         ("generate", |b, i| {
@@ -152,12 +167,6 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 54] {
             use_a_pool::<P>(|pool| keep!(pool.take_boxed()))
         }),
         ("warm a pool up", |_, _| keep!(Pool::<P>::new().warm_up(4))),
-        ("import in place", |b, i| {
-            let mut key = zeroed_box().unwrap();
-            keep!(on_heap(
-                |work: &mut Import<P>| work.secret_key(b, &i.encoded, &mut key)
-            ))
-        }),
         ("import", |b, i| {
             keep!(Dk::<P>::from_bytes_on(b, &i.encoded))
         }),
@@ -238,13 +247,6 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 54] {
         }),
         ("decapsulate by trait", |_, i| {
             wipe!(i.key.decapsulate(&i.ciphertext))
-        }),
-        ("decapsulate on the heap", |b, i| {
-            keep!(on_heap(|work: &mut Decapsulation<P>| keep!(work.run(
-                b,
-                &i.key,
-                &i.ciphertext
-            ))))
         }),
         ("encapsulate from bytes", encapsulate_from_bytes::<P, Toom>),
         (

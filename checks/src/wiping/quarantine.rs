@@ -5,6 +5,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering::Relaxed};
 
+use sntrup_kem::Set;
+
 pub const ARENA: usize = 4 << 20;
 
 /// Runs `body`, which must free all that it allocates, and appends the blocks that it used to `out`.
@@ -68,6 +70,16 @@ unsafe impl GlobalAlloc for Quarantine {
         if arena.is_null() || block.addr().wrapping_sub(arena.addr()) >= ARENA {
             // SAFETY: a block outside the arena came from the system, with this layout.
             unsafe { System.dealloc(block, layout) };
+        } else if is_public_key(layout) {
+            // SAFETY: the block has this size, and its owner has given it up.
+            unsafe { block.write_bytes(0, layout.size()) };
         }
     }
+}
+
+/// A key of any set has its public key in a block of just that length, which differs from run to run.
+fn is_public_key(layout: Layout) -> bool {
+    Set::ALL
+        .map(Set::encapsulation_key_len)
+        .contains(&layout.size())
 }

@@ -5,10 +5,11 @@ use std::{ptr, slice};
 
 use sntrup_arith::internal::{Toom, on_stack, zeros};
 use sntrup_batch::Pool;
-use sntrup_batch::internal::{generate_on, on_heap};
+use sntrup_batch::internal::generate_on;
 use sntrup_fibre::Fibre;
-use sntrup_kem::internal::{DecapsulationFromBytes, Generation};
-use sntrup_kem::{Backend, DecapsulationKey, Sntrup653 as P};
+use sntrup_kem::internal::Generation;
+use sntrup_kem::lend::{Heap, Place};
+use sntrup_kem::{Backend, DecapsulationKey, Error, Sntrup653 as P};
 
 use super::operations::{Inputs, Operation};
 use super::remains::Bench;
@@ -22,12 +23,12 @@ const ON_THE_HEAP: [(&str, Operation<P>); 3] = [
         let pool = Pool::<P>::new();
         keep!([(); 4].map(|()| pool.take_boxed()));
     }),
-    ("decapsulate", |b, i| {
-        keep!(on_heap(|work: &mut DecapsulationFromBytes<P>| work.run(
-            b,
-            &i.encoded,
-            &i.ciphertext
-        )))
+    ("decapsulate", |_, i| {
+        keep!(Heap::<P>::decapsulate_from_bytes(
+            &i.encoded[..],
+            &i.ciphertext[..],
+            Ok::<_, Error>
+        ))
     }),
 ];
 

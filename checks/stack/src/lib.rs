@@ -9,7 +9,8 @@ use std::path::Path;
 use rustls::crypto::SupportedKxGroup;
 use sntrup_batch::Pool;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, Kem, KeyExport};
-use sntrup_kem::{DecapsulationKey, ParameterSet, SystemRng};
+use sntrup_kem::pkcs8::{EncodePrivateKey, LineEnding};
+use sntrup_kem::{AnyDecapsulationKey, DecapsulationKey, ParameterSet, Set, SystemRng, boxed};
 use sntrup_kem::{Sntrup653, Sntrup761, Sntrup857, Sntrup953, Sntrup1013, Sntrup1277};
 
 use self::c_library::{CLibrary, Function};
@@ -66,6 +67,12 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
             take_boxed::<Sntrup1013>(probe);
             take_boxed::<Sntrup1277>(probe);
         }),
+        Case::new("boxes, and keys of any set", 16, |probe| {
+            Set::ALL.into_iter().for_each(|set| use_any_set(probe, set));
+            let public = [0; Sntrup1277::ENCAPSULATION_KEY_LEN];
+            probe.measure(|| assert_ok(&boxed::encapsulate::<Sntrup1277>(&public, &mut SystemRng)));
+        }),
+        Case::new("the same under a passphrase", 24, use_a_passphrase),
         Case::new("Pool::take, sntrup1277", 48, |probe| {
             let pool = Pool::<Sntrup1277>::new();
             probe.measure(|| assert_ok(&pool.take()));
@@ -147,6 +154,31 @@ fn take_boxed<P: ParameterSet>(probe: &mut Probe) {
     for _ in 0..TAKES {
         probe.call(|| pool.take_boxed()).unwrap();
     }
+}
+
+/// Such a key goes through the calls of `boxed`.
+fn use_any_set(probe: &mut Probe, set: Set) {
+    type Key = AnyDecapsulationKey;
+    probe.call(|| Key::from_seed(set, &[1; 32])).unwrap();
+    let key = probe.call(|| Key::generate(set, &mut SystemRng)).unwrap();
+    let bytes = probe.call(|| key.to_bytes());
+    let key = probe.call(|| Key::from_bytes(&bytes)).unwrap();
+    let text = probe.call(|| key.to_pkcs8_pem(LineEnding::LF)).unwrap();
+    let key = probe.call(|| Key::from_pkcs8_pem(&text)).unwrap();
+    let key = probe.call(|| key.clone());
+
+    let answer = probe.call(|| key.encapsulation_key().encapsulate_secret(&mut SystemRng));
+    let (ciphertext, sent) = answer.unwrap();
+    assert_eq!(probe.call(|| key.decapsulate_secret(&ciphertext)), Ok(sent));
+}
+
+fn use_a_passphrase(probe: &mut Probe) {
+    let key = AnyDecapsulationKey::from_seed(Set::Sntrup1277, &[1; 32]).unwrap();
+    let text = probe
+        .call(|| key.to_pkcs8_encrypted_pem("word", LineEnding::LF))
+        .unwrap();
+    let read = probe.call(|| AnyDecapsulationKey::from_pkcs8_encrypted_pem(&text, "word"));
+    assert_eq!(read, Ok(key));
 }
 
 fn ssh_exchange(probe: &mut Probe) {

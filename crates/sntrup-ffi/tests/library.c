@@ -383,8 +383,21 @@ static void test_stack(void) {
     CHECK(leaves_a_secret(PLANTED_COPY));
 }
 
+static void test_words(void) {
+    char version[32];
+    snprintf(version, sizeof version, "%d.%d.%d", SNTRUP_VERSION_MAJOR, SNTRUP_VERSION_MINOR, SNTRUP_VERSION_PATCH);
+    CHECK(strcmp(version, SNTRUP_VERSION) == 0 && strcmp(version, sntrup_version()) == 0);
+
+    CHECK(strstr(sntrup_strerror(SNTRUP_ERROR_SECRET_KEY), "damaged") != NULL);
+    for (int code = 1; code >= SNTRUP_ERROR_INTERNAL; code--)
+        for (int other = 1; other > code; other--) CHECK(strcmp(sntrup_strerror(code), sntrup_strerror(other)) != 0);
+    CHECK(strstr(sntrup_strerror(INT_MIN), "unknown") && strstr(sntrup_strerror(INT_MAX), "unknown"));
+}
+
 int main(int argc, char **argv) {
     if (HAS_PLAIN_MEMORY) EACH_SET test_no_memory();
+    set = SETS;
+    test_words();
     test_vectors();
     EACH_SET {
         test_lone_key();

@@ -8,7 +8,7 @@
 #include "../tests/check.h"
 #include "../tests/handshake.h"
 
-/* A multiple of the batch size, so that each sample pays for just the keys that it uses. */
+/* Each turn is a burst to its pool, and pays for any keys that expire before the next. */
 enum { HANDSHAKES = 32, MAX_ROUNDS = 2000 };
 
 enum { SNTRUP761, SNTRUP857, HYBRID, X25519, P256, GROUPS };
@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
     struct endpoints endpoints[GROUPS];
     for (int group = 0; group < GROUPS; group++) {
         endpoints[group] = endpoints_new(NULL, key, NAMES[group]);
-        /* Warms the caches, and grows the batches to their full size. */
+        /* Warms the caches. */
         for (int i = 0; i < 3; i++) sample(endpoints[group], NAMES[group]);
     }
 

@@ -13,6 +13,9 @@ pub enum Fact {
     KeyWeight,
     /// Whether an imported secret key's `f` and `1/g` belong to its public key, likewise.
     KeyPair,
+    /// Whether a byte of a PEM text is a space, a line end or a dash. No Base64 digit is one, so this
+    /// is the same for every key that is saved in the same way.
+    TextLayout,
     /// Whether a hybrid's X25519 secret is all zeros. That depends on the peer's point alone.
     LowOrderPoint,
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::ptr;
 
 use sntrup_batch::{Error, Pool, generate};
-use sntrup_kem::{DecapsulationKey, Sntrup761, SystemRng};
+use sntrup_kem::{DecapsulationKey, Sntrup761, SystemRng, boxed};
 
 use sntrup_test_support::generators::{replay, shake};
 
@@ -74,6 +74,29 @@ fn a_warm_up_that_runs_out_of_memory_names_its_own_size() {
             ),
         },
     );
+}
+
+#[test]
+fn a_call_on_boxes_reports_each_refusal() {
+    let key = &boxed::from_seed::<Sntrup761>(&[7; 32]).unwrap();
+    let (bytes, public) = (boxed::to_bytes(key), key.encapsulation_key().as_bytes());
+    type Call<'a> = &'a dyn Fn() -> Option<sntrup_kem::Error>;
+    let calls: [(usize, Call); 6] = [
+        (2, &|| boxed::generate::<Sntrup761>(&mut SystemRng).err()),
+        (2, &|| boxed::from_seed::<Sntrup761>(&[7; 32]).err()),
+        (2, &|| boxed::from_bytes::<Sntrup761>(&bytes).err()),
+        (1, &|| boxed::clone(key).err()),
+        (1, &|| {
+            boxed::encapsulate::<Sntrup761>(public, &mut SystemRng).err()
+        }),
+        (1, &|| boxed::decapsulate(key, &[0; 1039]).err()),
+    ];
+    for (requests, call) in calls {
+        for first in 0..=requests {
+            let expected = (first < requests).then_some(sntrup_kem::Error::OutOfMemory);
+            assert_eq!(refusing(first..usize::MAX, call), expected);
+        }
+    }
 }
 
 /// Gives `test` a new pool for each request that it makes, to be refused alone and with all later.

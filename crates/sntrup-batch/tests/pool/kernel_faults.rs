@@ -117,6 +117,17 @@ fn a_refused_thread_is_an_error() {
 }
 
 #[test]
+fn a_failure_of_the_systems_generator_is_an_error() {
+    alone(|| {
+        let (pool, failure) = (Pool::new(), Error::Kem(sntrup_kem::Error::Generator));
+        take(&pool);
+        fake(libc::SYS_getrandom, libc::EIO);
+        assert_eq!(pool.warm_up(4), Err(failure));
+        assert_eq!(pool.take_boxed().err(), Some(failure));
+    });
+}
+
+#[test]
 fn the_random_device_is_open_before_a_refill_thread_starts() {
     alone(|| {
         fake(libc::SYS_getrandom, libc::ENOSYS);

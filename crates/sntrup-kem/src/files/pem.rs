@@ -1,8 +1,7 @@
 //! Finding a key among the blocks and notes of a PEM text.
 //!
 //! The crates that find blocks leave copies of a secret's digits unwiped, or decode them by table.
-//! So only the decoding is a crate's. The tests here give the same answer for every Base64 digit, so
-//! their branches tell the layout of the text and nothing else.
+//! So only the decoding is a crate's. The branches here tell [`Fact::TextLayout`] and nothing else.
 
 use alloc::vec::Vec;
 
@@ -13,7 +12,7 @@ use pkcs8::der::pem::{self, PemLabel};
 use pkcs8::{
     EncryptedPrivateKeyInfoRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
 };
-use sntrup_arith::internal::guarded;
+use sntrup_arith::internal::{Fact, declassify, guarded};
 
 use super::error::KeyFileError;
 use super::identifiers::set_named;
@@ -104,17 +103,23 @@ fn visible(text: &[u8]) -> Bytes {
     let mut kept = Bytes::new(Vec::with_capacity(text.len()));
     kept.extend(
         text.iter()
-            .filter(|&&byte| byte.is_ascii_graphic() || is_line_end(byte)),
+            .filter(|&&byte| is_between(b'!', b'~', byte) || is_line_end(byte)),
     );
     kept
 }
 
 fn is_line_end(byte: u8) -> bool {
-    byte == b'\n' || byte == b'\r'
+    is_between(b'\n', b'\n', byte) || is_between(b'\r', b'\r', byte)
 }
 
 fn is_boundary(line: &[u8]) -> bool {
-    line.first() == Some(&b'-')
+    matches!(*line, [first, ..] if is_between(b'-', b'-', first))
+}
+
+/// The range must have every Base64 digit, or none.
+fn is_between(low: u8, high: u8, byte: u8) -> bool {
+    let [low, high, byte] = [low, high, byte].map(i16::from);
+    !declassify(Fact::TextLayout, ((byte - low) | (high - byte)) >> 15)
 }
 
 /// Takes the lines of a block that has begun, which have at most `len` bytes.

@@ -3,7 +3,9 @@
 #[macro_use]
 extern crate sntrup_test_support;
 
+mod any_set;
 mod backends;
+mod boxes;
 mod damaged_keys;
 mod debug_output;
 mod equality;

@@ -8,9 +8,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, io};
 
-use sntrup_kem::Sntrup761;
 use sntrup_kem::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey};
 use sntrup_kem::pkcs8::{LineEnding::LF, Result};
+use sntrup_kem::{AnyDecapsulationKey, AnyEncapsulationKey, KeyFileError, Sntrup761, Sntrup857};
 
 use crate::key_files::{Dk, Ek, assert_refused, file};
 
@@ -21,7 +21,19 @@ fn key() -> Dk {
 /// Writes the key, and says whether a file has it.
 type Form = (fn(&Path) -> Result<()>, fn(&Path) -> Result<bool>);
 
-const SECRET: [Form; 2] = [
+fn any() -> AnyDecapsulationKey {
+    (&key()).into()
+}
+
+const SECRET: [Form; 4] = [
+    (
+        |path| any().write_pkcs8_der_file(path),
+        |path| Ok(AnyDecapsulationKey::read_pkcs8_der_file(path)? == any()),
+    ),
+    (
+        |path| any().write_pkcs8_pem_file(path, LF),
+        |path| Ok(AnyDecapsulationKey::read_pkcs8_pem_file(path)? == any()),
+    ),
     (
         |path| key().write_pkcs8_der_file(path),
         |path| Ok(Dk::read_pkcs8_der_file(path)? == key()),
@@ -32,7 +44,23 @@ const SECRET: [Form; 2] = [
     ),
 ];
 
-const PUBLIC: [Form; 2] = [
+const PUBLIC: [Form; 4] = [
+    (
+        |path| Ok(any().encapsulation_key().write_public_key_der_file(path)?),
+        |path| {
+            Ok(AnyEncapsulationKey::read_public_key_der_file(path)? == *any().encapsulation_key())
+        },
+    ),
+    (
+        |path| {
+            Ok(any()
+                .encapsulation_key()
+                .write_public_key_pem_file(path, LF)?)
+        },
+        |path| {
+            Ok(AnyEncapsulationKey::read_public_key_pem_file(path)? == *any().encapsulation_key())
+        },
+    ),
     (
         |path| Ok(key().encapsulation_key().write_public_key_der_file(path)?),
         |path| Ok(Ek::read_public_key_der_file(path)? == *key().encapsulation_key()),
@@ -152,4 +180,37 @@ fn wrong_paths_are_refused_with_their_cause() {
         assert_refused(write(&missing), "not found");
         assert_refused(write(folder.path()), "IsADirectory");
     }
+}
+
+#[test]
+fn one_call_saves_a_key_under_a_passphrase_and_one_opens_it() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = &directory.path().join("key.pem");
+    let open_any =
+        |passphrase| AnyDecapsulationKey::read_pkcs8_encrypted_pem_file(path, passphrase);
+    assert_eq!(
+        open_any("word"),
+        Err(KeyFileError::Io(io::ErrorKind::NotFound))
+    );
+
+    old_file(path, 0o644);
+    key().write_pkcs8_encrypted_pem_file(path, "word").unwrap();
+    assert_eq!(mode(path), 0o600);
+    assert_eq!(open_any("word"), Ok(any()));
+    assert_refused(open_any("Word"), "wrong passphrase");
+    assert_refused(
+        AnyDecapsulationKey::read_pkcs8_pem_file(path),
+        "needs a passphrase",
+    );
+
+    old_file(path, 0o644);
+    any().write_pkcs8_encrypted_pem_file(path, "word").unwrap();
+    assert_eq!(mode(path), 0o600);
+    assert_eq!(Dk::read_pkcs8_encrypted_pem_file(path, "word"), Ok(key()));
+    let other =
+        sntrup_kem::DecapsulationKey::<Sntrup857>::read_pkcs8_encrypted_pem_file(path, "word");
+    assert_refused(other, "found an sntrup761 key");
+
+    key().write_pkcs8_pem_file(path, LF).unwrap();
+    assert_refused(open_any("word"), "found a secret key with no passphrase");
 }
