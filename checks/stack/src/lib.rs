@@ -72,7 +72,7 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
             let public = [0; Sntrup1277::ENCAPSULATION_KEY_LEN];
             probe.measure(|| assert_ok(&boxed::encapsulate::<Sntrup1277>(&public, &mut SystemRng)));
         }),
-        Case::new("the same under a passphrase", 24, use_a_passphrase),
+        Case::new("the same under a passphrase", 16, use_a_passphrase),
         Case::new("Pool::take, sntrup1277", 48, |probe| {
             let pool = Pool::<Sntrup1277>::new();
             probe.measure(|| assert_ok(&pool.take()));

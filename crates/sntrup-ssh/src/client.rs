@@ -32,7 +32,12 @@ impl Client {
     ///
     /// [`Error::Kem`] as [`DecapsulationKey::try_from_rng`] says. Nothing tests the quality of `rng`.
     pub fn new(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        Stack::generate(rng, Self::with_x25519)
+        Stack::generate_in(
+            rng,
+            Self::unfinished,
+            |client| &mut client.sntrup,
+            Self::add_x25519,
+        )
     }
 }
 
@@ -59,23 +64,29 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
     ///
     /// [`Error::Kem`] if `rng` fails.
     pub fn from_key(key: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        guarded(|| Self::with_x25519(key, rng))
+        guarded(|| {
+            let mut client = Self::unfinished(key);
+            client.add_x25519(rng)?;
+            Ok(client)
+        })
     }
 
-    /// Inlined, since the guard allows for only one copy of the sntrup key.
     #[inline(always)]
-    fn with_x25519(sntrup: K, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        let mut share = Zeroizing::new([0; SHARE_LEN]);
-        let pk = sntrup.borrow().encapsulation_key().as_bytes();
-        let Some(x25519) = x25519::generate(rng) else {
-            return Err(sntrup_kem::Error::Generator.into());
-        };
-        x25519::join(&mut *share, pk, &x25519);
-        Ok(Self {
+    fn unfinished(sntrup: K) -> Self {
+        Self {
             sntrup,
-            x25519,
-            share,
-        })
+            x25519: [0; x25519::LEN].into(),
+            share: Zeroizing::new([0; SHARE_LEN]),
+        }
+    }
+
+    /// Draws the X25519 key and writes the share.
+    #[inline(never)]
+    fn add_x25519(&mut self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<(), Error> {
+        self.x25519 = x25519::generate(rng).ok_or(sntrup_kem::Error::Generator)?;
+        let pk = self.sntrup.borrow().encapsulation_key().as_bytes();
+        x25519::join(&mut *self.share, pk, &self.x25519);
+        Ok(())
     }
 
     /// What to send: `Q_C`. The exchange hash needs it too, so copy it before you finish.

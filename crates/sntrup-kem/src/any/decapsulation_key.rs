@@ -19,8 +19,8 @@ use crate::shared_secret::SharedSecret;
 /// A secret key whose parameter set is known only at run time. It needs the `alloc` feature.
 ///
 /// The key stays in one place on the heap, so moves leave no copy. It is wiped on drop, compares in
-/// constant time and prints nothing secret. Its calls need as little stack as those of [`boxed`],
-/// or 24 KiB with a passphrase. A program that makes or loads one links all six sets.
+/// constant time and prints nothing secret. Its calls need as little stack as those of [`boxed`].
+/// A program that makes or loads one links all six sets.
 ///
 /// ```
 /// # #[cfg(feature = "getrandom")] {

@@ -125,24 +125,24 @@ impl<P> Host for Stack<P> {
 }
 
 impl<P: ParameterSet> Stack<P> {
-    /// [`DecapsulationKey::try_from_rng`], which gives `then` the key and `rng`.
+    /// Generates a key inside a larger value, since the wiping allows for only one copy of the result.
     ///
-    /// The wiping allows for one copy of the closure's result. So return the key in that, unless
-    /// there is an error, and move it nowhere else.
-    ///
-    /// # Errors
-    ///
-    /// That function's, and the closure's.
+    /// `hold` puts a blank key in that value, `place` finds it there, and `then` completes the rest.
+    /// This is hidden because a blank key must never get out.
+    #[doc(hidden)]
     #[inline]
-    pub fn generate<R: TryCryptoRng + ?Sized, T, E: From<Error>>(
+    pub fn generate_in<R: TryCryptoRng + ?Sized, T, E: From<Error>>(
         rng: &mut R,
-        then: impl FnOnce(DecapsulationKey<P>, &mut R) -> Result<T, E>,
+        hold: impl FnOnce(DecapsulationKey<P>) -> T,
+        place: impl FnOnce(&mut T) -> &mut DecapsulationKey<P>,
+        then: impl FnOnce(&mut T, &mut R) -> Result<(), E>,
     ) -> Result<T, E> {
         on_stack(|work: &mut Generation<P>| {
-            let mut key = zeros();
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            let mut holder = hold(zeros());
+            let outcome = work.run(Backend::detect(), slice::from_mut(place(&mut holder)), rng);
             outcome.map_err(Error::from)?;
-            then(key, rng)
+            then(&mut holder, rng)?;
+            Ok(holder)
         })
     }
 }

@@ -106,14 +106,7 @@ fn is_affordable(kdf: &Kdf) -> bool {
 
 /// [`guarded`], for ciphers whose frames go deeper than its sweep.
 fn guarded_deeply<T>(body: impl FnOnce() -> T) -> T {
-    #[inline(never)]
-    fn below<T>(body: impl FnOnce() -> T) -> T {
-        body()
-    }
-
-    guarded(|| {
-        let outcome = below(body);
-        zeroize::zeroize_stack::<{ 12 << 10 }>();
-        outcome
-    })
+    let outcome = guarded(body);
+    zeroize::zeroize_stack::<{ 12 << 10 }>();
+    outcome
 }
