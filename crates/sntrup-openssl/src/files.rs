@@ -79,8 +79,7 @@ pub fn write_public(key: &Key, is_pem: bool) -> Result<Secret, Error> {
 
 /// The file for a private key, encrypted if there is a `lock`.
 pub fn write_private(key: &Key, lock: Option<&Lock>, is_pem: bool) -> Result<Secret, Error> {
-    let parts = key.sntrup_parts()?;
-    let der = guarded(|| key.group.set.files.write_private(parts))?;
+    let der = guarded(|| Ok::<_, Error>(key.group.set.files.write_private(key.sntrup_parts()?)?))?;
     match lock {
         Some(lock) => armour::<EncryptedPrivateKeyInfoRef>(lock.encrypt(&der)?, is_pem),
         None => guarded(|| armour::<PrivateKeyInfoRef>(der, is_pem)),

@@ -37,11 +37,11 @@ pub fn guarded<T>(body: impl FnOnce() -> T) -> T {
     /// Puts all of `body` in frames that start where the sweep does.
     #[inline(never)]
     fn below<T>(body: impl FnOnce() -> T) -> T {
+        let _timing = FixedTiming::enter();
         body()
     }
 
     sntrup_guard(true);
-    let _timing = FixedTiming::enter();
     let _exit = Exit::<T>(PhantomData);
     below(body)
 }

@@ -157,6 +157,7 @@ impl<P: ParameterSet> Place<P> for Heap<P> {}
 
 #[cfg(feature = "alloc")]
 impl<P> Host for Heap<P> {
+    #[inline(always)]
     fn host<W: Zeroed, T, E: From<Error>>(
         body: impl FnOnce(&mut W) -> Result<T, E>,
     ) -> Result<T, E> {

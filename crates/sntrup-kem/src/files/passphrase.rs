@@ -34,16 +34,13 @@ impl Lock {
     /// # Errors
     ///
     /// If the operating system gives no randomness.
-    pub fn encrypt(
-        self,
-        der: &[u8],
-        passphrase: &[u8],
-    ) -> Result<pkcs8::SecretDocument, KeyFileError> {
+    #[inline]
+    pub fn encrypt(self, der: &[u8], passphrase: &[u8]) -> pkcs8::Result<pkcs8::SecretDocument> {
         use pkcs5::pbes2::{Parameters, Pbkdf2Params};
 
-        // The longest padding is a block.
-        let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
         guarded_deeply(|| {
+            // The longest padding is a block.
+            let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
             let mut random = [[0; 16]; 2];
             crate::entropy::fill(random.as_flattened_mut()).map_err(|_| pkcs5::Error::Rng)?;
             let [salt, iv] = random;
@@ -58,7 +55,6 @@ impl Lock {
                 encryption_algorithm: parameters.into(),
             })
         })
-        .map_err(KeyFileError::Format)
     }
 }
 
@@ -104,7 +100,7 @@ fn is_affordable(kdf: &Kdf) -> bool {
     }
 }
 
-/// [`guarded`], for ciphers whose frames go deeper than its sweep.
+/// [`guarded`], for ciphers whose frames go deeper than its sweep. AES on AVX-512 comes within 1 KiB of this one.
 fn guarded_deeply<T>(body: impl FnOnce() -> T) -> T {
     let outcome = guarded(body);
     zeroize::zeroize_stack::<{ 12 << 10 }>();

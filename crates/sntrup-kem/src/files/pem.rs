@@ -75,7 +75,7 @@ pub(crate) fn find(text: &[u8], kind: Kind, wanted: &[Set]) -> Result<Bytes, Key
     }
     guarded(|| {
         let text = visible(text);
-        let mut lines = text.split(|&byte| is_line_end(byte));
+        let mut lines = lines_of(&text);
         let (mut key, mut foreign) = (None::<Bytes>, None);
         while lines.any(|line| kind.has_boundary("BEGIN", line)) {
             let der = decode_block(&mut lines, kind, text.len())?;
@@ -103,9 +103,18 @@ fn visible(text: &[u8]) -> Bytes {
     let mut kept = Bytes::new(Vec::with_capacity(text.len()));
     kept.extend(
         text.iter()
-            .filter(|&&byte| is_between(b'!', b'~', byte) || is_line_end(byte)),
+            .filter(|&&byte| is_printing(byte) || is_line_end(byte)),
     );
     kept
+}
+
+/// Splits a text that [`visible`] has made.
+fn lines_of(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| !is_printing(byte))
+}
+
+fn is_printing(byte: u8) -> bool {
+    is_between(b'!', b'~', byte)
 }
 
 fn is_line_end(byte: u8) -> bool {
@@ -147,10 +156,7 @@ fn decode_block<'t>(
 
 /// The most telling block of a text that lacks the wanted one.
 fn describe(text: &[u8]) -> Option<&'static str> {
-    let lines = || {
-        text.split(|&byte| is_line_end(byte))
-            .filter(|line| is_boundary(line))
-    };
+    let lines = || lines_of(text).filter(|line| is_boundary(line));
     let has = |kind: &Kind| lines().any(|line| kind.has_boundary("BEGIN", line));
     let is_other = lines().any(|line| line.starts_with(b"-----BEGIN"));
     let key = Kind::ALL.into_iter().find(has).map(Kind::in_words);

@@ -42,7 +42,7 @@ macro_rules! encode_private_key {
             &self,
             passphrase: impl AsRef<[u8]>,
         ) -> pkcs8::Result<SecretDocument> {
-            Ok(Lock::DEFAULT.encrypt(self.to_pkcs8_der()?.as_bytes(), passphrase.as_ref())?)
+            Lock::DEFAULT.encrypt(self.to_pkcs8_der()?.as_bytes(), passphrase.as_ref())
         }
 
         #[cfg(any(unix, windows))]
