@@ -7,13 +7,14 @@
 
 use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr::NonNull;
 use std::slice;
 
 use crate::error::Error;
 
 /// Bytes to read.
 pub struct Input {
-    start: *const u8,
+    start: NonNull<u8>,
     len: usize,
 }
 
@@ -23,17 +24,15 @@ impl Input {
     /// `start` is null, or points to `len` initialised bytes that outlive the result. Nothing may
     /// write to them, an [`Output`] included, while they are borrowed through [`AsRef`].
     pub unsafe fn new(start: *const u8, len: usize) -> Result<Self, Error> {
-        if start.is_null() {
-            return Err(Error::Null);
-        }
+        let start = NonNull::new(start.cast_mut()).ok_or(Error::Null)?;
         Ok(Self { start, len })
     }
 }
 
 impl AsRef<[u8]> for Input {
     fn as_ref(&self) -> &[u8] {
-        // SAFETY: the pointer is not null, and `new` was promised the rest.
-        unsafe { slice::from_raw_parts(self.start, self.len) }
+        // SAFETY: `new` was promised this.
+        unsafe { slice::from_raw_parts(self.start.as_ptr(), self.len) }
     }
 }
 
