@@ -297,7 +297,7 @@ fn encapsulate_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(b: Backend, i
 /// Takes keys through several batches, and drops the pool with keys still in it.
 fn use_a_pool<P: ParameterSet>(take: fn(&Pool<P>)) {
     let pool = Pool::new();
-    for _ in 0..7 {
+    for _ in 0..11 {
         take(&pool);
     }
 }

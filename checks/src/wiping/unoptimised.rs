@@ -21,7 +21,7 @@ const ON_THE_HEAP: [(&str, Operation<P>); 3] = [
     }),
     ("pool", |_, _| {
         let pool = Pool::<P>::new();
-        keep!([(); 4].map(|()| pool.take_boxed()));
+        keep!([(); 8].map(|()| pool.take_boxed()));
     }),
     ("decapsulate", |_, i| {
         keep!(Heap::<P>::decapsulate_from_bytes(

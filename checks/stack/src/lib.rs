@@ -81,6 +81,10 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
         encapsulation::<Sntrup1277>("encapsulate from bytes, sntrup1277", 48),
         decapsulation::<Sntrup761>("decapsulate from bytes, sntrup761", 28),
         decapsulation::<Sntrup1277>("decapsulate from bytes, sntrup1277", 48),
+        Case::new("a key from bytes, sntrup1277", 64, |probe| {
+            let sk = Sntrup1277::generate_keypair().0.to_bytes();
+            probe.measure(|| assert_ok(&DecapsulationKey::<Sntrup1277>::from_bytes(&sk)));
+        }),
         generation::<Sntrup761>("a lone key, sntrup761", 48),
         generation::<Sntrup1277>("a lone key, sntrup1277", 80),
         Case::new("the README's example, sntrup1277", 128, |probe| {
@@ -147,7 +151,7 @@ pub fn readme_example() {
 }
 
 /// Enough to take lone keys, to make batches of two and of three, and to take from stock.
-const TAKES: usize = 7;
+const TAKES: usize = 11;
 
 fn take_boxed<P: ParameterSet>(probe: &mut Probe) {
     let pool = Pool::<P>::new();

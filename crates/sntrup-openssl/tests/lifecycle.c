@@ -28,8 +28,8 @@ static void check_mapped(bool expected) {
 static void load_and_use(int round) {
     const char *name = GROUPS[round % COUNT(GROUPS)].name;
     load("max_age = 1h");
-    /* The fourth take leaves a key in the pool. */
-    draws_for(3, name);
+    /* The eighth take leaves a key in the pool. */
+    draws_for(7, name);
     use(name);
     CHECK(!import(name, NULL, NULL));
     ERR_clear_error();

@@ -14,14 +14,14 @@ const QUIET: Duration = Duration::from_millis(110);
 pub fn report() {
     println!("| Load | µs for a pooled key | µs for a lone key | Ratio | `cost_per_key` |");
     println!("|---|---:|---:|---:|---:|");
-    for rate in [1, 10, 30, 50, 100, 1000, 10_000] {
+    for rate in [1, 10, 30, 80, 100, 1000, 10_000] {
         // A turn has several batches, and the two sides take turns.
         let (turn, turns) = ((rate / 5).max(1), if rate == 1 { 15 } else { 25 });
         let pause = Duration::from_secs(1) / rate;
         compare(&format!("{rate} a second"), turns, turn, pause, 1);
     }
     // The dearest are those that end on a take that makes a batch.
-    for burst in [1, 3, 4, 6, 9, 13, 19, 100] {
+    for burst in [1, 4, 8, 10, 13, 17, 23, 100] {
         compare(&format!("Bursts of {burst}"), 41, 1, QUIET, burst);
     }
 }

@@ -15,6 +15,8 @@ pub struct Demand {
     last_use: Option<(f32, Moment)>,
     /// Caps the count, so that a flood is soon forgotten.
     most_takes: f32,
+    /// Keys left out of each batch, until the program says that it wants some.
+    caution: f32,
 }
 
 impl Demand {
@@ -24,6 +26,7 @@ impl Demand {
             takes: 0.,
             last_use: None,
             most_takes: 4. * most_keys as f32,
+            caution: 2.,
         }
     }
 
@@ -43,6 +46,7 @@ impl Demand {
 
     /// Acts as if there had been enough takes to call for `keys`.
     pub fn expect(&mut self, keys: usize, now: Moment) {
+        self.caution = 0.;
         self.set(self.takes.max(2. * keys as f32), now);
     }
 
@@ -51,12 +55,12 @@ impl Demand {
         self.last_use = Some((self.takes, now));
     }
 
-    /// The keys that a taker should make: as many as will go in half their lifetime.
+    /// The keys that a taker should make: about as many as will go in half their lifetime.
     ///
-    /// The fourth take of a burst is the first to make two. Wherever a burst ends, its unused keys
-    /// have then added at most about a tenth to its cost.
+    /// The eighth take of a burst is the first to make two. Wherever a burst ends, its unused keys,
+    /// fresh pages and cold code have then added at most about a tenth to its cost.
     pub fn batch(&self) -> usize {
-        (0.5 * self.takes + 0.25) as usize
+        (0.5 * self.takes + 0.25 - self.caution) as usize
     }
 
     /// The keys that background refill should keep: likewise, but one for as little as one take.

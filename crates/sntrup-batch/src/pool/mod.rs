@@ -64,7 +64,7 @@ const MAX_WARM_UP: usize = 1 << 16;
 ///
 /// By default no key is handed out more than 100 ms after it was made, so every copy of a quiet
 /// program's snapshot makes its own. Where `/dev/sysgenid` exists, a restore discards all keys.
-/// Elsewhere, a program that asked for a stock calls [`clear`](Self::clear) after a restore.
+/// Elsewhere, a busy program, or one that asked for a stock, calls [`clear`](Self::clear) after a restore.
 pub struct Pool<P: ParameterSet> {
     options: PoolOptions,
     lineage: Lineage<KeyFactory<P>>,

@@ -49,7 +49,7 @@ fn a_take_gives_a_key_or_an_error_whichever_allocation_fails() {
     let is_no_memory = |error| matches!(error, Error::TooManyKeys { requested: 1, .. });
     each_refusal(|pool, refused| {
         // A lone key, a new batch, keys from stock, and a batch in used memory.
-        let keys = refusing(refused, || [(); 6].map(|()| pool.take_boxed()));
+        let keys = refusing(refused, || [(); 10].map(|()| pool.take_boxed()));
         for key in keys {
             key.map_or_else(
                 |error| assert!(is_no_memory(error), "{error:?}"),

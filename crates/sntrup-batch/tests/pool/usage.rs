@@ -53,8 +53,8 @@ fn the_first_take_makes_one_key_and_batches_then_grow() {
 
     take_many(&pool, 63);
     let stats = pool.stats();
-    assert_eq!(stats.generated, 3 + 2 + 3 + 4 + 6 + 9 + 14 + 21 + 31);
-    assert_eq!((stats.batches, stats.misses, stats.taken), (11, 11, 64));
+    assert_eq!(stats.generated, 7 + 2 + 3 + 4 + 6 + 9 + 14 + 21);
+    assert_eq!((stats.batches, stats.misses, stats.taken), (14, 14, 64));
     assert_adds_up(stats);
 }
 

@@ -9,7 +9,7 @@ use pkcs8::{Document, EncodePrivateKey, EncodePublicKey, SubjectPublicKeyInfoRef
 
 use super::decapsulation_key::AnyDecapsulationKey;
 use super::encapsulation_key::AnyEncapsulationKey;
-use crate::api::key_files::read_in_box;
+use crate::api::boxed::read_in_box;
 use crate::files::format::Format;
 use crate::files::traits::{self, names::*};
 use crate::sets::with_type;

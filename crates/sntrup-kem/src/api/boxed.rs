@@ -34,6 +34,8 @@ use zeroize::Zeroizing;
 use super::lend::sealed::Host;
 use super::lend::{Heap, Place};
 use crate::error::Error;
+#[cfg(feature = "pkcs8")]
+use crate::files::error::KeyFileError;
 use crate::keys::{DecapsulationKey, ParameterSet};
 use crate::operations::encapsulation::owned;
 use crate::operations::encoding::{Import, encode};
@@ -70,6 +72,27 @@ pub fn from_seed<P: ParameterSet>(seed: &[u8; 32]) -> Result<Box<DecapsulationKe
 /// That function's, and [`Error::OutOfMemory`].
 pub fn from_bytes<P: ParameterSet>(bytes: &[u8]) -> Result<Box<DecapsulationKey<P>>, Error> {
     filled(|work: &mut Import<P>, key| work.secret_key(Backend::detect(), bytes, key))
+}
+
+/// [`DecapsulationKey::read_pkcs8_encrypted_pem_file`], in a box. This needs the `pem` feature.
+///
+/// # Errors
+///
+/// That function's.
+#[cfg(all(feature = "pem", any(unix, windows)))]
+pub fn read_pkcs8_encrypted_pem_file<P: ParameterSet>(
+    path: impl AsRef<std::path::Path>,
+    passphrase: impl AsRef<[u8]>,
+) -> Result<Box<DecapsulationKey<P>>, KeyFileError> {
+    let der = crate::files::passphrase::unlock_file(path.as_ref(), passphrase.as_ref())?;
+    read_in_box(&pkcs8::der::Decode::from_der(&der)?)
+}
+
+#[cfg(feature = "pkcs8")]
+pub(crate) fn read_in_box<P: ParameterSet>(
+    file: &pkcs8::PrivateKeyInfoRef,
+) -> Result<Box<DecapsulationKey<P>>, KeyFileError> {
+    filled(|work: &mut crate::operations::encoding::Reading<P>, key| work.key_file(file, key))
 }
 
 /// The standard encoding, on the heap.
@@ -119,7 +142,7 @@ pub fn decapsulate<P: ParameterSet>(
 }
 
 /// A key that `fill` writes, with a workspace on the heap.
-pub(crate) fn filled<P: ParameterSet, W: Zeroed, E: From<Error>>(
+fn filled<P: ParameterSet, W: Zeroed, E: From<Error>>(
     fill: impl FnOnce(&mut W, &mut DecapsulationKey<P>) -> Result<(), E>,
 ) -> Result<Box<DecapsulationKey<P>>, E> {
     let mut key = zeroed_box().ok_or(Error::OutOfMemory)?;

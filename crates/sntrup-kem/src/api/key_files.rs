@@ -6,10 +6,9 @@ use pkcs8::der::asn1::AnyRef;
 use pkcs8::spki::{AlgorithmIdentifierRef, AssociatedAlgorithmIdentifier};
 use pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey};
 use pkcs8::{Document, SubjectPublicKeyInfoRef};
-use sntrup_arith::Backend;
 use sntrup_arith::internal::{on_stack, zeros};
 
-use super::boxed;
+use super::boxed::read_in_box;
 use crate::files::format::Format;
 use crate::files::traits::{self, names::*};
 use crate::keys::{DecapsulationKey, EncapsulationKey, ParameterSet};
@@ -85,7 +84,7 @@ impl<P: ParameterSet> DecodePrivateKey for DecapsulationKey<P> {
     traits::decode_private_key!(fn -> pkcs8::Error, [P::SET]);
 }
 
-/// The key never passes through the stack, as with [`boxed::from_bytes`].
+/// The key never passes through the stack, as with [`boxed::from_bytes`](super::boxed::from_bytes).
 impl<P: ParameterSet> DecodePrivateKey for Box<DecapsulationKey<P>> {
     fn from_pkcs8_der(der: &[u8]) -> pkcs8::Result<Self> {
         Ok(read_in_box(&PrivateKeyInfoRef::from_der(der)?)?)
@@ -102,24 +101,9 @@ impl<P: ParameterSet> DecapsulationKey<P> {
 fn read_on_stack<P: ParameterSet, E: From<KeyFileError>>(
     file: &PrivateKeyInfoRef,
 ) -> Result<DecapsulationKey<P>, E> {
-    on_stack(|work| {
+    on_stack(|work: &mut Reading<P>| {
         let mut key = zeros();
-        read(file, work, &mut key)?;
+        work.key_file(file, &mut key)?;
         Ok(key)
     })
-}
-
-pub(crate) fn read_in_box<P: ParameterSet>(
-    file: &PrivateKeyInfoRef,
-) -> Result<Box<DecapsulationKey<P>>, KeyFileError> {
-    boxed::filled(|work, key| read(file, work, key))
-}
-
-fn read<P: ParameterSet>(
-    file: &PrivateKeyInfoRef,
-    Reading { bytes, import }: &mut Reading<P>,
-    key: &mut DecapsulationKey<P>,
-) -> Result<(), KeyFileError> {
-    Format(P::SET).private_in(file, bytes.as_mut())?;
-    Ok(import.secret_key(Backend::detect(), bytes.as_ref(), key)?)
 }

@@ -86,6 +86,19 @@ pub(crate) fn unlock(der: &[u8], passphrase: &[u8]) -> Result<Bytes, KeyFileErro
     Ok(bytes)
 }
 
+/// The same, from a PEM file.
+#[cfg(all(feature = "pem", any(unix, windows)))]
+pub(crate) fn unlock_file(
+    path: &std::path::Path,
+    passphrase: &[u8],
+) -> Result<Bytes, KeyFileError> {
+    use super::{paths, pem};
+    unlock(
+        &pem::find(&paths::read(path)?, pem::Kind::Encrypted, &[])?,
+        passphrase,
+    )
+}
+
 /// The limits of [`KeyFileError::TooCostly`]. Each is some seconds of work.
 fn is_affordable(kdf: &Kdf) -> bool {
     match kdf {

@@ -1,8 +1,10 @@
 //! Reading and replacing files.
 
 use alloc::vec::Vec;
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::{Path, PathBuf};
 
 use super::error::KeyFileError;
@@ -32,8 +34,8 @@ pub(crate) fn read(path: &Path) -> Result<Bytes, KeyFileError> {
 pub(crate) fn write(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), KeyFileError> {
     // Renaming would also replace a file that is protected from writing, or a pipe.
     let old = match File::options().write(true).open(path) {
-        Ok(mut stream) if !stream.metadata()?.is_file() => return Ok(stream.write_all(bytes)?),
-        Ok(file) => Some(file.metadata()?.permissions()),
+        Ok(mut stream) if !has_a_name(&stream.metadata()?) => return Ok(pour(&mut stream, bytes)?),
+        Ok(file) => Some(file.metadata()?),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error.into()),
     };
@@ -41,8 +43,12 @@ pub(crate) fn write(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), K
     let directory = path.parent().unwrap_or(&path);
 
     let mut new = tempfile::Builder::new().make_in(directory, |path| create(path, readers))?;
-    if let (Some(permissions), Readers::Usual) = (old, readers) {
-        new.as_file().set_permissions(permissions)?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        keep_owner(new.as_file(), &old, &directory.metadata()?);
+        if readers == Readers::Usual {
+            new.as_file().set_permissions(old.permissions())?;
+        }
     }
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
@@ -50,6 +56,32 @@ pub(crate) fn write(path: &Path, bytes: &[u8], readers: Readers) -> Result<(), K
     // This makes the new name last through a crash, on the systems that allow it.
     _ = File::open(directory).and_then(|directory| directory.sync_all());
     Ok(())
+}
+
+/// Whether this is a file in a folder. `/dev/fd` also leads to deleted files, and to those in memory.
+fn has_a_name(file: &Metadata) -> bool {
+    #[cfg(unix)]
+    if file.nlink() == 0 {
+        return false;
+    }
+    file.is_file()
+}
+
+fn pour(stream: &mut File, bytes: &[u8]) -> io::Result<()> {
+    if stream.metadata()?.is_file() {
+        stream.set_len(0)?;
+    }
+    stream.write_all(bytes)
+}
+
+/// So that a service can still read a key that root has renewed. Only root may give a file away. In a
+/// folder where anyone may write, anyone may have put the old one there.
+#[cfg(unix)]
+fn keep_owner(new: &File, old: &Metadata, directory: &Metadata) {
+    if directory.mode() & 0o002 == 0 {
+        _ = fchown(new, None, Some(old.gid()));
+        _ = fchown(new, Some(old.uid()), None);
+    }
 }
 
 /// Unlike `canonicalize`, this takes a link to a file that does not exist yet. Opening the path has

@@ -162,9 +162,8 @@ macro_rules! encrypted_files {
             path: impl AsRef<Path>,
             passphrase: impl AsRef<[u8]>,
         ) -> Result<Self, KeyFileError> {
-            let locked = find(&paths::read(path.as_ref())?, Kind::Encrypted, &[])?;
-            $read(&PrivateKeyInfoRef::from_der(&unlock(
-                &locked,
+            $read(&PrivateKeyInfoRef::from_der(&unlock_file(
+                path.as_ref(),
                 passphrase.as_ref(),
             )?)?)
         }
@@ -192,6 +191,8 @@ pub(crate) mod names {
 
     pub(crate) use crate::files::error::KeyFileError;
     pub(crate) use crate::files::passphrase::unlock;
+    #[cfg(all(feature = "pem", any(unix, windows)))]
+    pub(crate) use crate::files::passphrase::unlock_file;
     #[cfg(feature = "pem")]
     pub(crate) use crate::files::pem::{Kind, find};
     #[cfg(any(unix, windows))]

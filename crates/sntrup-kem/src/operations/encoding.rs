@@ -139,6 +139,21 @@ pub(crate) struct Reading<P: ParameterSet> {
 #[cfg(any(feature = "pkcs8", feature = "serde"))]
 zeroed!(Reading<P: ParameterSet> { bytes, import });
 
+#[cfg(feature = "pkcs8")]
+impl<P: ParameterSet> Reading<P> {
+    /// [`Import::secret_key`], from a key file.
+    pub(crate) fn key_file(
+        &mut self,
+        file: &pkcs8::PrivateKeyInfoRef,
+        key: &mut DecapsulationKey<P>,
+    ) -> Result<(), crate::files::error::KeyFileError> {
+        crate::files::format::Format(P::SET).private_in(file, self.bytes.as_mut())?;
+        Ok(self
+            .import
+            .secret_key(Backend::detect(), self.bytes.as_ref(), key)?)
+    }
+}
+
 impl<P: ParameterSet> Import<P> {
     /// Overwrites `key` with the secret key that `bytes` encode. After an error the caller drops it.
     pub(crate) fn secret_key(

@@ -1,16 +1,18 @@
 //! Key files on disk.
 
 use std::fs::{self, File, Permissions};
-use std::io::Read;
+use std::io::{Read, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 use std::path::Path;
 use std::process::Command;
 use std::{env, io};
 
 use sntrup_kem::pkcs8::{DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey};
 use sntrup_kem::pkcs8::{LineEnding::LF, Result};
-use sntrup_kem::{AnyDecapsulationKey, AnyEncapsulationKey, KeyFileError, Sntrup761, Sntrup857};
+use sntrup_kem::{
+    AnyDecapsulationKey, AnyEncapsulationKey, KeyFileError, Sntrup761, Sntrup857, boxed,
+};
 
 use crate::key_files::{Dk, Ek, assert_refused, file};
 
@@ -138,6 +140,44 @@ fn links_and_pipes_are_written_through() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_with_no_name_is_written_through() {
+    for (write, has_key) in every_form() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut nameless = tempfile::tempfile_in(&folder).unwrap();
+        nameless.write_all(&[1; 9000]).unwrap();
+        let path = format!("/dev/fd/{}", nameless.as_raw_fd());
+        write(path.as_ref()).unwrap();
+        assert_eq!(has_key(path.as_ref()), Ok(true));
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn a_file_keeps_its_owner_unless_anyone_could_have_made_it() {
+    for (write, _) in every_form() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("key");
+        let owner = || {
+            fs::metadata(path)
+                .map(|file| (file.uid(), file.gid()))
+                .unwrap()
+        };
+        old_file(path, 0o640);
+        let ours = owner();
+        if chown(path, Some(4321), Some(4321)).is_err() {
+            // The harness would hide `println`.
+            return writeln!(io::stdout(), "NOT RUN: owners, which only root can change").unwrap();
+        }
+        for (folder_mode, expected) in [(0o755, (4321, 4321)), (0o1777, ours)] {
+            fs::set_permissions(&folder, Permissions::from_mode(folder_mode)).unwrap();
+            write(path).unwrap();
+            assert_eq!(owner(), expected);
+        }
+    }
+}
+
 /// Runs itself again, where no file may grow past 512 bytes.
 #[test]
 fn a_failed_write_leaves_the_old_file_whole() {
@@ -207,6 +247,10 @@ fn one_call_saves_a_key_under_a_passphrase_and_one_opens_it() {
     any().write_pkcs8_encrypted_pem_file(path, "word").unwrap();
     assert_eq!(mode(path), 0o600);
     assert_eq!(Dk::read_pkcs8_encrypted_pem_file(path, "word"), Ok(key()));
+    assert_eq!(
+        boxed::read_pkcs8_encrypted_pem_file(path, "word"),
+        Ok(Box::new(key()))
+    );
     let other =
         sntrup_kem::DecapsulationKey::<Sntrup857>::read_pkcs8_encrypted_pem_file(path, "word");
     assert_refused(other, "found an sntrup761 key");

@@ -97,7 +97,7 @@ impl Model {
 
     /// After these, takes make batches.
     fn take_the_lone_keys(&self) {
-        (0..3).for_each(|_| _ = self.take());
+        (0..7).for_each(|_| _ = self.take());
     }
 
     /// Loom fails a schedule in which this never ends.
@@ -178,13 +178,13 @@ fn two_warm_ups_make_one_stock() {
 
 #[test]
 fn a_failure_reaches_one_taker_and_none_of_its_keys_is_taken() {
-    Model::check(2, 4, |model| {
+    Model::check(2, 8, |model| {
         model.take_the_lone_keys();
         let other = model.spawn(|model| [model.try_take(), model.try_take()]);
         let results = [[model.try_take(), model.try_take()], other.join().unwrap()];
         let keys = Vec::from_iter(results.into_iter().flatten().flatten());
         assert_distinct(&keys);
-        assert!(keys.len() == 3 && !keys.contains(&4), "{keys:?}");
+        assert!(keys.len() == 3 && !keys.contains(&8), "{keys:?}");
     });
 }
 

@@ -99,7 +99,10 @@ impl Shop {
 #[test]
 fn batches_grow_up_to_the_limit() {
     let mut shop = Shop::new(PoolOptions::new().max_batch(20));
-    assert_eq!(shop.take(81), [1, 1, 1, 2, 3, 4, 6, 9, 14, 20, 20]);
+    assert_eq!(
+        shop.take(85),
+        [1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 6, 9, 14, 20, 20]
+    );
 }
 
 #[test]
@@ -141,14 +144,14 @@ fn asking_for_a_stock_revives_no_key() {
 
 #[test]
 fn a_steady_load_lets_no_key_expire() {
-    for rate in (1..35).chain(36..100).chain([300, 1000, 10_000]) {
+    for rate in (1..75).chain(76..150).chain([300, 1000, 10_000]) {
         let mut shop = Shop::new(PoolOptions::new());
         shop.worst_cost(repeat_n(Duration::from_secs(1) / rate, 1000));
         let PoolStats {
             expired, misses, ..
         } = shop.stock.stats;
         assert_eq!(expired, 0, "at {rate} a second");
-        assert_eq!(misses < 1000, rate > 35, "at {rate} a second");
+        assert_eq!(misses < 1000, rate > 75, "at {rate} a second");
     }
 }
 

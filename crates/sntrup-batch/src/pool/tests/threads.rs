@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::Instant;
+use std::vec::Vec;
 
 use triomphe::Arc;
 
@@ -28,9 +29,12 @@ fn local(options: PoolOptions, factory: Counter) -> Arc<Local<Counter>> {
     })
 }
 
-/// Takes the keys 1 to 3, after which the next take makes a batch of two.
+/// Takes the keys 1 to 7, after which the next take makes a batch of two.
 fn take_the_lone_keys(store: &Store<Counter>) {
-    assert_eq!([(); 3].map(|()| take(store).unwrap()), [1, 2, 3]);
+    assert_eq!(
+        [(); 7].map(|()| take(store).unwrap()),
+        [1, 2, 3, 4, 5, 6, 7]
+    );
 }
 
 /// A factory that stops in the batch that ends with key `at`. It says so, and waits to be resumed.
@@ -57,17 +61,17 @@ fn wait_until(condition: impl Fn() -> bool) {
 
 #[test]
 fn nobody_waits_for_a_slow_batch() {
-    let (factory, paused, resume) = pausing(5);
+    let (factory, paused, resume) = pausing(9);
     let store = &local(FOR_EVER, factory).store;
     take_the_lone_keys(store);
     thread::scope(|scope| {
         let slow = scope.spawn(|| take(store));
         paused.recv_timeout(PATIENCE).unwrap();
-        assert_eq!([(); 2].map(|()| take(store).unwrap()), [7, 6]);
+        assert_eq!([(); 2].map(|()| take(store).unwrap()), [11, 10]);
         resume.send(()).unwrap();
-        assert_eq!(slow.join().unwrap(), Ok(5));
+        assert_eq!(slow.join().unwrap(), Ok(9));
     });
-    assert_eq!(take(store), Ok(4));
+    assert_eq!(take(store), Ok(8));
 }
 
 /// Has `interrupt` come while a lone key is being made, and then while a batch is.
@@ -75,7 +79,7 @@ pub(super) fn interrupt_a_take(
     new_store: impl Fn(Counter) -> Store<Counter>,
     interrupt: impl Fn(&Store<Counter>),
 ) {
-    for (earlier, last) in [(0, 1), (3, 5)] {
+    for (earlier, last) in [(0, 1), (7, 9)] {
         let (factory, paused, resume) = pausing(last);
         let store = &new_store(factory);
         (0..earlier).for_each(|_| assert!(take(store).is_ok()));
@@ -127,26 +131,26 @@ fn a_warm_up_that_fails_or_panics_leaves_nothing_on_order() {
 
 #[test]
 fn a_failed_batch_is_wiped_and_the_next_succeeds() {
-    let factory = Counter::new(|last| if last <= 9 { Err(FAILURE) } else { Ok(()) });
+    let factory = Counter::new(|last| if last <= 13 { Err(FAILURE) } else { Ok(()) });
     let store = &local(FOR_EVER, factory).store;
     let wiped = wiped_by(|| {
-        (0..4).for_each(|_| assert_eq!(take(store), Err(FAILURE)));
+        (0..8).for_each(|_| assert_eq!(take(store), Err(FAILURE)));
         assert_eq!(store.warm_up(4), Err(FAILURE));
     });
-    assert_eq!(wiped, [1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    assert_eq!(wiped, Vec::from_iter(1..=13));
     let stats = store.stats();
-    assert_eq!((stats.failures, stats.generated), (5, 0));
-    assert!(take(store).unwrap() > 9);
+    assert_eq!((stats.failures, stats.generated), (9, 0));
+    assert!(take(store).unwrap() > 13);
 }
 
 #[test]
 fn a_panic_in_the_generator_wipes_its_batch_and_wedges_nothing() {
-    let factory = Counter::new(|last| if last == 5 { panic!("planted") } else { Ok(()) });
+    let factory = Counter::new(|last| if last == 9 { panic!("planted") } else { Ok(()) });
     let store = &local(FOR_EVER, factory).store;
     take_the_lone_keys(store);
     let wiped = wiped_by(|| assert!(catch_unwind(AssertUnwindSafe(|| take(store))).is_err()));
-    assert_eq!(wiped, [4, 5]);
-    assert_eq!(take(store), Ok(7));
+    assert_eq!(wiped, [8, 9]);
+    assert_eq!(take(store), Ok(11));
 }
 
 #[test]
