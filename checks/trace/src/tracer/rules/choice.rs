@@ -49,6 +49,10 @@ pub enum Rule {
     /// `movs` and `stos`, repeated or not.
     String,
     ZeroUpper,
+    /// MXCSR has no shadow. Any arithmetic may raise the flags in its first byte, so that counts as secret.
+    SaveMxcsr,
+    /// Its other bytes steer later instructions, so they must be public.
+    LoadMxcsr,
 }
 
 impl Rule {
@@ -72,6 +76,8 @@ impl Rule {
         };
 
         match instruction.mnemonic() {
+            Stmxcsr | Vstmxcsr => Self::SaveMxcsr,
+            Ldmxcsr | Vldmxcsr => Self::LoadMxcsr,
             _ if instruction.is_string_instruction() => Self::String,
             _ if instruction.is_vsib() => Self::Move { len: LINE },
 

@@ -48,7 +48,8 @@ impl Step<'_> {
             }
             Rule::Pop => self.pop(),
             Rule::Call => self.push(0),
-            Rule::Return => Ok(()),
+            Rule::Return | Rule::LoadMxcsr => Ok(()),
+            Rule::SaveMxcsr => self.write(0, first(1)),
             Rule::String => self.string(),
             Rule::ZeroUpper => {
                 for zmm in (0..16).map(|i| Register::ZMM0 + i) {

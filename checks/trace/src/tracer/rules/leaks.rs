@@ -10,7 +10,7 @@ use super::{Rule, Step};
 /// What a secret has reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Leak {
-    /// A condition, a target, or the count of a repeated instruction.
+    /// A condition, a target, the count of a repeated instruction, or a mode of the CPU.
     Branch,
     Address,
     /// An operand of a division or of a square root.
@@ -47,6 +47,9 @@ impl Step<'_> {
     }
 
     fn has_secret_branch(&mut self) -> Result<bool> {
+        if self.rule == Rule::LoadMxcsr {
+            return Ok(self.read(0)? >> 1 != 0);
+        }
         if self.rule == Rule::String {
             return Ok(self.repeats() && self.shadow.register(Register::RCX) != 0);
         }

@@ -43,8 +43,6 @@ fn is_exception(instruction: &Instruction) -> bool {
     use FlowControl::{Exception, Interrupt};
     use Mnemonic::*;
     match instruction.mnemonic() {
-        // Floating-point status has no shadow.
-        Ldmxcsr | Vldmxcsr | Stmxcsr | Vstmxcsr => true,
         // On a real CPU, these do more or less than the decoder says.
         Enter | Maskmovdqu | Vmaskmovdqu | Rcl | Rcr | Sldt | Smsw | Str | Xlatb => true,
         Pause => instruction.len() > 2,

@@ -329,13 +329,18 @@ fn public_values_beside_secrets_do_not_leak() {
 }
 
 #[test]
+fn mxcsr_has_secret_flags_and_public_modes() {
+    flows! { "stmxcsr [rdi]", "ldmxcsr [rdi]" => [TARGET] == 1; }
+    leaks! { [Leak::Branch] => "ldmxcsr [rsi + 4]"; }
+}
+
+#[test]
 fn what_has_no_model_is_refused() {
     for code in [
         code!("fld qword ptr [rsi]"),
         code!("movq mm0, rax"),
         code!("cvtpi2ps xmm0, mm0"),
         code!("xsave [rdi]"),
-        code!("stmxcsr [rdi]"),
         code!("wrfsbase rax"),
         code!("mov fs, ax"),
         code!("std"),
