@@ -81,7 +81,7 @@ pub fn cases(groups: Vec<&'static dyn SupportedKxGroup>, directory: &Path) -> Ve
         encapsulation::<Sntrup1277>("encapsulate from bytes, sntrup1277", 48),
         decapsulation::<Sntrup761>("decapsulate from bytes, sntrup761", 28),
         decapsulation::<Sntrup1277>("decapsulate from bytes, sntrup1277", 48),
-        Case::new("a key from bytes, sntrup1277", 64, |probe| {
+        Case::new("a key from bytes, sntrup1277", 72, |probe| {
             let sk = Sntrup1277::generate_keypair().0.to_bytes();
             probe.measure(|| assert_ok(&DecapsulationKey::<Sntrup1277>::from_bytes(&sk)));
         }),
