@@ -24,7 +24,8 @@ fn each_step_gives_an_error() {
         ];
         IS_REFUSING.set(false);
 
-        let expected = ["cannot hold 1 key", "out of memory", "out of memory"];
+        let refusal = "out of memory for a key or a workspace";
+        let expected = ["cannot hold 1 key", refusal, refusal];
         assert_eq!(
             errors,
             expected.map(|text| Some(Error::General(text.into())))

@@ -173,7 +173,7 @@ impl fmt::Display for Error {
             Self::Generator => f.write_str("the random generator failed"),
             Self::StuckGenerator => f.write_str("the random generator is stuck"),
             Self::Fault => f.write_str("key generation failed its own check"),
-            Self::OutOfMemory => f.write_str("out of memory"),
+            Self::OutOfMemory => f.write_str("out of memory for a key or a workspace"),
         }
     }
 }
