@@ -8,7 +8,9 @@ use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq};
-use sntrup_fuzz::{Bytes, Damage, Polynomial, Set, noise, observe, oracle, specification, with_set};
+use sntrup_fuzz::{
+    Bytes, Damage, Polynomial, Set, noise, observe, oracle, specification, with_set,
+};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, Item, ParameterSet};
 
@@ -149,11 +151,17 @@ impl SecretKey {
         let f = self.f.as_ref().map_or(bytes[..small].to_vec(), |f| {
             specification::pack(&specification::sample_short(&f.take(4 * p), P::WEIGHT))
         });
-        let v = self.v.as_ref().map_or(bytes[small..][..small].to_vec(), |v| {
-            specification::pack(&v.coefficients(p, 3))
-        });
+        let v = self
+            .v
+            .as_ref()
+            .map_or(bytes[small..][..small].to_vec(), |v| {
+                specification::pack(&v.coefficients(p, 3))
+            });
         let public = key.encapsulation_key().as_bytes();
-        let public = self.public.as_ref().map_or(public.to_vec(), |other| other.take(public.len()));
+        let public = self
+            .public
+            .as_ref()
+            .map_or(public.to_vec(), |other| other.take(public.len()));
         let (rho, hash) = (self.rho.take(f.len()), specification::key_hash(&public));
         [f, v, public, rho, hash].concat()
     }

@@ -8,9 +8,7 @@
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
 use sntrup_arith::{Backend, Ring};
-use sntrup_fuzz::{
-    Damage, Generator, Peer, Script, Set, observe, with_set,
-};
+use sntrup_fuzz::{Damage, Generator, Peer, Script, Set, observe, with_set};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, Error};
 

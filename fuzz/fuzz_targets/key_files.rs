@@ -50,7 +50,10 @@ fn check<P: ParameterSet>(Input { seed, damage, .. }: &Input) {
     if let Ok(key) = DecapsulationKey::<P>::from_pkcs8_pem(&text) {
         let written = key.to_pkcs8_pem(LineEnding::LF).unwrap();
         let digits = String::from_iter(written.lines().filter(|line| !line.starts_with('-')));
-        assert!(text.replace(|c: char| !c.is_ascii_graphic(), "").contains(&digits));
+        assert!(
+            text.replace(|c: char| !c.is_ascii_graphic(), "")
+                .contains(&digits)
+        );
     }
 }
 

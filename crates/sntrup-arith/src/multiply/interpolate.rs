@@ -77,11 +77,15 @@ fn sum_cosets<S: RowWise, const PAIRS: usize>(
         let field = Field::new(s, plan);
         for r in (0..6).step_by(S::ROWS) {
             let terms = Symmetric::<S, PAIRS>::gather(s, rows, |k| [12 * k + r, 12 * k + 6 + r]);
-            let whole = 6 * quotient::<6>(rows.len());
-            let all = rows[..whole].as_chunks_mut::<6>().0;
-            let (lower, upper) = all.split_at_mut(all.len() >> 1);
-            let mirrored = lower.iter_mut().zip(upper.iter_mut().rev());
-            for ((low, high), weights) in mirrored.zip(&table.weights).take(pieces) {
+            let (mut lower, mut upper) = rows.split_at_mut(rows.len() >> 1);
+            for weights in table.weights.iter().take(pieces) {
+                let Some((low, after)) = lower.split_first_chunk_mut::<6>() else {
+                    break;
+                };
+                let Some((before, high)) = upper.split_last_chunk_mut::<6>() else {
+                    break;
+                };
+                (lower, upper) = (after, before);
                 let [a, b] = field.make_room(field.dense_sums(&terms, weights));
                 s.bound(&[a, b], field.m, |q| 2. * q);
                 s.write(&mut low[r..], a);

@@ -4,7 +4,7 @@
 //! down the columns: the first lane of every vector, then the second, and so on. Most comparisons
 //! are then between whole vectors, and only the last `log₂ N` bitonic merges cross lanes.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice_mut, from_bytes_mut};
 
 use crate::codec::trits::clear_unused_bits;
 use crate::simd::backend::{Backend, dispatch};
@@ -46,9 +46,11 @@ fn short<S: Words<N>, const N: usize, const B: usize>(
 ) {
     let words = words.as_chunks::<4>().0;
     let (blocks, columns) = scratch.split_at_mut(8 * B);
-    // With a constant length, no build divides by `B`.
-    let vectors = &mut cast_slice_mut(blocks)[..const { 64 / N * B }];
-    let blocks: &mut [Block<N, B>] = vectors.as_chunks_mut().0;
+    // With an array, no build divides by `B`.
+    let blocks: &mut [Block<N, B>] = match N {
+        8 => from_bytes_mut::<[_; 8]>(cast_slice_mut(blocks)),
+        _ => from_bytes_mut::<[_; 4]>(cast_slice_mut(blocks)),
+    };
     let (tagged, padding) = blocks
         .as_flattened_mut()
         .as_flattened_mut()

@@ -83,8 +83,9 @@ pub(crate) fn invert<S: RowWise>(
     let (p, n) = (plan.p, points(plan.p));
     let zero = [0.into(); 16];
     let ([f, g, v, r], scratch) = split(scratch, n);
-    let (columns, spare) = scratch.split_at_mut(3 * COLUMN_ROWS);
-    let columns = columns[..3 * COLUMN_ROWS].as_chunks_mut().0;
+    let (columns, spare) =
+        (scratch.split_first_chunk_mut::<{ 3 * COLUMN_ROWS }>()).expect("sized for this");
+    let columns = columns.as_chunks_mut().0;
     let columns: &mut [Column<S::Lane>] = columns.as_chunks_mut().0;
     let (low, matrix) = columns.split_at_mut(1);
     let (low, matrix) = (&mut low[0], &mut matrix.as_chunks_mut().0[0]);
