@@ -1,7 +1,7 @@
 //! The steps that evaluation and interpolation share.
 
 use super::plan::{PerCoset, Plan, Weights};
-use crate::simd::{Factor, Lanes, Modulo, Row, RowWise};
+use crate::simd::{Factor, Lanes, Modulo, Row, RowWise, step};
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
 macro_rules! with_pairs {
@@ -194,13 +194,13 @@ impl<S: RowWise, const PAIRS: usize> Symmetric<S, PAIRS> {
     ) -> Self {
         let mut sums = [s.pair_up(s.splat(0), s.splat(0)); PAIRS];
         let mut differences = sums;
-        unroll!(I in 0, PAIRS => {
+        unroll!(I in 0, PAIRS => step!(s, {
             let ([a, b], [c, d]) = (indices(2 * I), indices(2 * I + 1));
             let [a, b] = [read_or_zero(s, rows, a), read_or_zero(s, rows, b)];
             let [c, d] = [read_or_zero(s, rows, c), read_or_zero(s, rows, d)];
             sums[I] = s.pair_up(s.add(a, b), s.add(c, d));
             differences[I] = s.pair_up(s.sub(a, b), s.sub(c, d));
-        });
+        }));
         Self { sums, differences }
     }
 }
