@@ -24,7 +24,7 @@ jobs:
     container:
       image: rust:1.95.0-bookworm
       options: --privileged
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
         with:
