@@ -18,13 +18,19 @@ use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet, Sntr
 use crate::baselines;
 use crate::valgrind::{declassified, is_secret, mark_public, mark_secret};
 
+/// What making keys tells.
+const GENERATION: [Fact; 3] = [
+    Fact::Invertibility,
+    Fact::UsualDegrees,
+    Fact::BlindedProduct,
+];
 /// The verdicts on a key that comes in as bytes.
 pub const KEY_CHECKS: [Fact; 3] = [Fact::KeyDigits, Fact::KeyWeight, Fact::KeyPair];
 
 /// A generator whose output is secret.
 pub struct SecretRng {
     stream: ChaCha12Rng,
-    /// Makes the next request select the zero polynomial, which is not invertible.
+    /// Makes the next request select the zero polynomial, which is not invertible and has unusual degrees.
     zero_next: bool,
 }
 
@@ -116,7 +122,7 @@ fn check_unrepeatable<P: ParameterSet>(backend: Backend) {
         work.run_unrepeatably(backend, keys, &mut SecretRng::new())
     });
     assert!(outcome.is_ok());
-    assert_eq!(declassified(), [Fact::Invertibility]);
+    assert_eq!(declassified(), GENERATION);
 }
 
 fn check_kem<P: ParameterSet>(backend: Backend) {
@@ -127,7 +133,7 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
     rng.zero_next = true;
     // Five keys fill the lanes of a narrow hash, with one left over, and need those of a wide one.
     let batch = generate_on::<P, Toom>(backend, 5, rng).unwrap();
-    assert_eq!(declassified(), [Fact::Invertibility]);
+    assert_eq!(declassified(), GENERATION);
 
     for generated in [&lone, &batch[3]] {
         let imported = DecapsulationKey::<P>::from_bytes_on(backend, &export(generated)).unwrap();
@@ -159,7 +165,7 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
 fn check_from_bytes<P: ParameterSet, M: Multiplier<P::Ring>>(backend: Backend) {
     let rng = &mut SecretRng::new();
     let sk = export(&generate_on::<P, M>(backend, 2, rng).unwrap()[0]);
-    assert_eq!(declassified(), [Fact::Invertibility]);
+    assert_eq!(declassified(), GENERATION);
 
     let pk = &sk[2 * P::Ring::P.div_ceil(4)..][..P::ENCAPSULATION_KEY_LEN];
     let (mut ciphertext, sent) = encapsulate_on::<P, M>(backend, pk, rng).unwrap();
@@ -206,10 +212,7 @@ fn check_key_traits<P: ParameterSet>() {
     let key = DecapsulationKey::<P>::deserialize(BytesDeserializer::<value::Error>::new(&bytes));
     let digits = fmt::from_fn(|f| key.as_ref().unwrap().serialize(f)).to_string();
     assert!(is_secret(digits.as_bytes()));
-    assert_eq!(
-        declassified(),
-        [&[Fact::Invertibility][..], &KEY_CHECKS].concat()
-    );
+    assert_eq!(declassified(), [GENERATION, KEY_CHECKS].concat());
 
     let file = key.as_ref().unwrap().to_pkcs8_der().unwrap();
     let read = DecapsulationKey::<P>::from_pkcs8_der(file.as_bytes());
@@ -219,14 +222,14 @@ fn check_key_traits<P: ParameterSet>() {
     let mut seed = [1; 32];
     mark_secret(&mut seed);
     export(&P::from_seed(&seed.into()).0);
-    assert_eq!(declassified(), [Fact::Invertibility]);
+    assert_eq!(declassified(), GENERATION);
 }
 
 /// Both ends of SSH's exchange, X25519 and the last hash included.
 pub fn ssh() {
     let rng = &mut SecretRng::new();
     let client = sntrup_ssh::Client::new(rng).unwrap();
-    assert_eq!(declassified(), [Fact::Invertibility]);
+    assert_eq!(declassified(), GENERATION);
     let mut share = *client.share();
     mark_public(&mut share);
 

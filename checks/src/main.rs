@@ -13,6 +13,7 @@ macro_rules! each_set {
 }
 
 mod baselines;
+mod blinding;
 mod constant_time;
 mod exercise;
 mod marked;
@@ -25,8 +26,8 @@ use std::process::ExitCode;
 
 use sntrup_kem::Backend;
 
-const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | texts | ssh \
-                     | planted-{branch,address,division,mask-avx2,mask-avx512} \
+const USAGE: &str = "usage: sntrup-checks constant-time [SET BACKEND] | texts | ssh | blinding \
+                     | planted-{blinding,branch,address,division,mask-avx2,mask-avx512} \
                      | wiping[-quick | -unoptimised] | exercise STACK_KIB | marked";
 
 fn main() -> ExitCode {
@@ -39,6 +40,8 @@ fn main() -> ExitCode {
         }
         ["ssh"] => constant_time::ssh(),
         ["texts"] => texts::run(),
+        ["blinding"] => blinding::run(),
+        ["planted-blinding"] => blinding::planted(),
         ["planted-branch"] => planted::branch(constant_time::shared_byte()),
         ["planted-address"] => planted::address(constant_time::shared_byte()),
         ["planted-division"] => planted::division(constant_time::shared_byte()),

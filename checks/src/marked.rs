@@ -45,8 +45,8 @@ fn arithmetic(backend: Backend) {
     marked(backend, "Karatsuba", || {
         karatsuba::mul(backend, small, small)
     });
-    marked(backend, "Inversion in R/q", || big.invert(backend));
-    marked(backend, "Inversion in R/3", || small.invert(backend));
+    marked(backend, "Rq::invert", || big.invert(backend));
+    marked(backend, "R3::invert", || small.invert(backend));
 
     let (scratch, digests) = (
         &mut zeros::<<Ring761 as Layout>::LightRows>(),

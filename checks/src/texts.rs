@@ -36,7 +36,7 @@ fn check<P: ParameterSet>() {
     assert!(reveal_equality(&key, &read.unwrap()));
     assert_eq!(
         declassified(),
-        [&[Fact::TextLayout][..], &KEY_CHECKS].concat()
+        [&KEY_CHECKS[..], &[Fact::TextLayout]].concat()
     );
     assert_eq!(errors() - before, 2, "{} in PEM", P::NAME);
 }

@@ -46,19 +46,29 @@ pub fn errors() -> usize {
     request([COUNT_ERRORS, 0, 0, 0, 0, 0])
 }
 
-/// The kinds of fact that the library has made public since the last call.
+/// The kinds of fact that the library has made public since the last call, in their declared order.
 pub fn declassified() -> Vec<Fact> {
     let mut facts = std::mem::take(&mut *DECLASSIFIED.lock().unwrap());
+    facts.sort_by_key(|&fact| fact as u8);
     facts.dedup();
     facts
+}
+
+pub fn record(fact: Fact) {
+    DECLASSIFIED.lock().unwrap().push(fact);
+}
+
+/// Whether Memcheck or the tracer runs this program.
+pub fn is_watched() -> bool {
+    const RUNNING_ON_VALGRIND: usize = 0x1001;
+    request([RUNNING_ON_VALGRIND, 0, 0, 0, 0, 0]) != 0
 }
 
 /// The hook that `sntrup-arith` calls when built with `--cfg sntrup_valgrind`.
 #[unsafe(no_mangle)]
 fn sntrup_declassify(fact: Fact, mut answer: bool) -> bool {
-    const RUNNING_ON_VALGRIND: usize = 0x1001;
-    if request([RUNNING_ON_VALGRIND, 0, 0, 0, 0, 0]) != 0 {
-        DECLASSIFIED.lock().unwrap().push(fact);
+    if is_watched() {
+        record(fact);
         mark_public(&mut answer);
     }
     answer

@@ -16,6 +16,8 @@ enum Operation {
     MultiplyBySmall(Polynomial, Small),
     InvertInR3(Small),
     InvertInRq(Polynomial),
+    /// Of the first over the second. Their degrees say where the remainders' fall, and how far.
+    InvertQuotient([(Polynomial, u16); 2]),
 }
 
 fuzz_target!(|input: (Set, Operation)| with_set!(input.0, check(&input.1)));
@@ -30,7 +32,25 @@ fn check<P: ParameterSet>(operation: &Operation) {
         Operation::MultiplyBySmall(a, b) => multiply_by_small(&big(a), &small(b)),
         Operation::InvertInR3(a) => invert_in_r3(&small(a)),
         Operation::InvertInRq(a) => invert_in_rq(&big(a)),
+        Operation::InvertQuotient(parts) => {
+            let backend = Backend::detect();
+            let [r, v] = parts
+                .each_ref()
+                .map(|part| Rq::<P::Ring>::from_coefficients(&cut(part, p, q)).unwrap());
+            invert_in_rq(&r.mul(backend, &v.invert(backend)));
+            let [r, v] = parts
+                .each_ref()
+                .map(|part| R3::<P::Ring>::from_coefficients(&cut(part, p, 3)).unwrap());
+            invert_in_r3(&r.mul(backend, &v.invert(backend).unwrap_or(v)));
+        }
     }
+}
+
+/// The polynomial without its terms from some degree up.
+fn cut((a, degree): &(Polynomial, u16), p: usize, modulus: i16) -> Vec<i16> {
+    let mut coefficients = a.coefficients(p, modulus);
+    coefficients[usize::from(*degree) % p + 1..].fill(0);
+    coefficients
 }
 
 fn multiply_in_r3<R: Ring>(a: &R3<R>, b: &R3<R>) {
@@ -96,6 +116,9 @@ fn invert_in_r3<R: Ring>(a: &R3<R>) {
         assert_eq!(a.is_invertible(backend), invertible, "{backend}");
         let inverse = a.invert(backend);
         assert_eq!(inverse.is_some(), invertible, "{backend}");
+        let (mut scratch, mut copy) = (zeros::<R::LightRows>(), a.clone());
+        let tight = Arithmetic::<R>::new(backend, &mut scratch).invert_random_mod_3(&mut copy);
+        assert_eq!(tight.as_deref(), inverse.as_ref(), "{backend}");
         if let Some(inverse) = inverse {
             assert_inverse(backend, a.coefficients(), inverse.coefficients(), 3);
         }
@@ -106,6 +129,9 @@ fn invert_in_rq<R: Ring>(a: &Rq<R>) {
     let zero = vec![0; R::P];
     for backend in Backend::available() {
         let inverse = a.invert(backend);
+        let (mut scratch, mut public) = (zeros::<R::InversionRows>(), Rq::zero());
+        Arithmetic::<R>::new(backend, &mut scratch).invert_blinded(&mut a.clone(), &mut public);
+        assert_eq!(public, inverse, "{backend}");
         if a.coefficients() == zero {
             assert_eq!(observe(inverse.coefficients()), zero, "{backend}");
         } else {

@@ -1,4 +1,4 @@
-//! The hash function of the specification, and its five uses.
+//! The hash function of the specification, and its uses.
 
 pub(crate) use sntrup_arith::internal::{Digest as Hash, Pending};
 
@@ -9,4 +9,6 @@ pub(crate) mod prefix {
     pub(crate) const CONFIRMATION: u8 = 2;
     pub(crate) const SECRET: u8 = 3;
     pub(crate) const PUBLIC_KEY: u8 = 4;
+    /// Ours alone, and part of no key or ciphertext.
+    pub(crate) const BLIND: u8 = 5;
 }

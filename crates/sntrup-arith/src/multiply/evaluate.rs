@@ -1,12 +1,12 @@
 //! From coefficients to values.
 //!
-//! The input has an even number of rows, and no more pieces than the table. The length of the
-//! output says how many cosets to evaluate. Input and output are settled: at most `5q/8` in size.
+//! The input has an even number of rows. The length of the output says how many cosets to
+//! evaluate. Input and output are settled: at most `5q/8` in size.
 
 use super::field::{
     Field, Symmetric, read_cosets, read_or_zero, swap_pairs, with_pairs, write_cosets,
 };
-use super::plan::{Evaluation, Plan, Weights, cosets};
+use super::plan::{Plan, cosets};
 use crate::loops::{groups, groups_mut};
 use crate::simd::backend::entry;
 use crate::simd::{Row, RowWise, pass};
@@ -18,12 +18,6 @@ pub(crate) enum Input<'a, L = i16> {
     Any(&'a [Row<L>]),
     /// A small element.
     Small(&'a [Row<L>]),
-    /// A polynomial with a table of its own, to be evaluated from the even `first_coset` on.
-    Other {
-        poly: &'a [Row<L>],
-        table: &'a Evaluation,
-        first_coset: usize,
-    },
 }
 
 entry!(spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));
@@ -37,11 +31,11 @@ pub(crate) fn spectrum<S: RowWise>(
     input: Input<S::Lane>,
     out: &mut [Row<S::Lane>],
 ) {
-    let (table, first_coset) = sum(s, plan, input, 6, out);
+    sum(s, plan, input, 6, out);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (rows, coset) in groups_mut(out, 6 * S::ROWS).zip(cosets::<S>(first_coset)) {
-            let sums = field.twist(read_cosets(s, rows, 6), &table.twist, coset);
+        for (rows, coset) in groups_mut(out, 6 * S::ROWS).zip(cosets::<S>()) {
+            let sums = field.twist(read_cosets(s, rows, 6), &plan.element.twist, coset);
             write_cosets(s, rows, swap_pairs(s, field.settle(field.fourier(sums))));
         }
     });
@@ -54,11 +48,11 @@ pub(crate) fn window<S: RowWise>(
     input: Input<S::Lane>,
     out: &mut [Row<S::Lane>],
 ) {
-    let (table, first_coset) = sum(s, plan, input, 12, out);
+    sum(s, plan, input, 12, out);
     pass!(s, {
         let field = Field::new(s, plan);
-        for (rows, coset) in groups_mut(out, 12 * S::ROWS).zip(cosets::<S>(first_coset)) {
-            let sums = field.twist(read_cosets(s, rows, 12), &table.twist, coset);
+        for (rows, coset) in groups_mut(out, 12 * S::ROWS).zip(cosets::<S>()) {
+            let sums = field.twist(read_cosets(s, rows, 12), &plan.element.twist, coset);
             let values = field.settle(field.fourier(sums));
             let wrapped = field.twist(values, &plan.points, coset);
             field.is_settled(&wrapped);
@@ -82,34 +76,22 @@ pub(crate) fn window_to_spectrum<S: RowWise>(
     });
 }
 
-/// Writes the six untwisted sums of each coset to the first six of its `stride` rows. Returns the
-/// table and the first coset.
+/// Writes the six untwisted sums of each coset to the first six of its `stride` rows.
 #[inline(always)]
-fn sum<'a, S: RowWise>(
+fn sum<S: RowWise>(
     s: S,
-    plan: &'a Plan,
-    input: Input<'a, S::Lane>,
+    plan: &Plan,
+    input: Input<S::Lane>,
     stride: usize,
     out: &mut [Row<S::Lane>],
-) -> (&'a Evaluation, usize) {
-    let (poly, table, first_coset) = match input {
-        Input::Small(poly) if !plan.tight => {
-            sum_small_pieces(s, plan, poly, stride, out);
-            return (&plan.element, 0);
-        }
-        Input::Small(poly) | Input::Any(poly) => (poly, &plan.element, 0),
-        Input::Other {
-            poly,
-            table,
-            first_coset,
-        } => (poly, table, first_coset),
-    };
-    let weights = &table.weights[first_coset >> 1..];
-    with_pairs!(
-        table.pieces.div_ceil(4),
-        sum_pieces(s, plan, (table.pieces, weights), poly, stride, out)
-    );
-    (table, first_coset)
+) {
+    match input {
+        Input::Small(poly) if !plan.tight => sum_small_pieces(s, plan, poly, stride, out),
+        Input::Small(poly) | Input::Any(poly) => with_pairs!(
+            plan.element.pieces.div_ceil(4),
+            sum_pieces(s, plan, poly, stride, out)
+        ),
+    }
 }
 
 /// The sums of eight small pieces fit a lane as they are, so they need no reduction.
@@ -145,7 +127,6 @@ fn sum_small_pieces<S: RowWise>(
 fn sum_pieces<S: RowWise, const PAIRS: usize>(
     s: S,
     plan: &Plan,
-    (pieces, weights): (usize, &[[Weights; 2]]),
     poly: &[Row<S::Lane>],
     stride: usize,
     out: &mut [Row<S::Lane>],
@@ -157,9 +138,9 @@ fn sum_pieces<S: RowWise, const PAIRS: usize>(
         }
         for r in (0..6).step_by(S::ROWS) {
             // A term past the middle has a weight of zero.
-            let mirrored = |i| [6 * i + r, 6 * (pieces - 1 - i) + r];
+            let mirrored = |i| [6 * i + r, 6 * (plan.element.pieces - 1 - i) + r];
             let terms = Symmetric::<S, PAIRS>::gather(s, poly, mirrored);
-            for (k, weights) in weights.iter().enumerate() {
+            for (k, weights) in plan.element.weights.iter().enumerate() {
                 let Some([direct, reciprocal]) = places::<S>(out, stride, k, r) else {
                     break;
                 };

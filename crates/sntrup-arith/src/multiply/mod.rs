@@ -2,7 +2,7 @@
 
 pub(crate) mod evaluate;
 pub(crate) mod field;
-pub(crate) mod interpolate;
+mod interpolate;
 pub(crate) mod plan;
 pub(crate) mod pointwise;
 pub(crate) mod product;

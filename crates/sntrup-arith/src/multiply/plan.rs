@@ -5,7 +5,7 @@ use crate::ring::modulus::{Modulus, Twiddle, Twiddles};
 use crate::simd::RowWise;
 
 /// Coefficients in a piece: six rows.
-pub(crate) const PIECE: usize = 96;
+const PIECE: usize = 96;
 /// The most pairs of terms in a dense sum.
 pub(crate) const MAX_PAIRS: usize = 7;
 const MAX_TERMS: usize = 2 * MAX_PAIRS;
@@ -17,18 +17,16 @@ pub(crate) type Weights = [[i16; 2]; MAX_PAIRS];
 pub(super) type PlainWeights = [[i16; 2]; 4];
 /// Six constants for each coset.
 pub(super) type PerCoset = [Twiddles<MAX_COSETS>; 6];
-/// One constant for each of the points that determine an element, in the order of a spectrum.
-pub(crate) type PerPoint = Twiddles<{ 6 * MAX_TERMS }>;
 
 /// The cosets needed to determine `coefficients` coefficients. They come in pairs.
-pub(crate) const fn cosets_for(coefficients: usize) -> usize {
+pub(super) const fn cosets_for(coefficients: usize) -> usize {
     quotient::<PIECE>(coefficients + PIECE - 1).next_multiple_of(2)
 }
 
-/// The first coset of each vector, from the even `first` on.
+/// The first coset of each vector.
 #[inline(always)]
-pub(super) fn cosets<S: RowWise>(first: usize) -> impl Iterator<Item = usize> {
-    (first >> (S::ROWS - 1)..MAX_COSETS >> (S::ROWS - 1)).map(|vector| vector * S::ROWS)
+pub(super) fn cosets<S: RowWise>() -> impl Iterator<Item = usize> {
+    (0..MAX_COSETS >> (S::ROWS - 1)).map(|vector| vector * S::ROWS)
 }
 
 /// The multiplier's constants for one ring.
@@ -42,15 +40,17 @@ pub(crate) struct Plan {
     /// The points `z`.
     pub(super) points: PerCoset,
     /// Evaluates an element.
-    pub(crate) element: Evaluation,
+    pub(super) element: Evaluation,
     /// Stand in for the weights of `element` if it is small, unless the plan is tight.
     pub(super) plain_weights: [[PlainWeights; 2]; MAX_TERMS],
     /// Recovers a product of two elements.
     pub(super) product: Interpolation,
+    /// Recovers one that is known to be no longer than an element, from half as many points.
+    pub(super) short_product: Interpolation,
 }
 
 /// Evaluates a polynomial of `n` pieces, for an even `n`, by steps 3 and 4 of the [derivation](super).
-pub(crate) struct Evaluation {
+pub(super) struct Evaluation {
     pub(super) pieces: usize,
     /// For each pair of cosets, the weights that give half the sum and half the difference.
     pub(super) weights: [[Weights; 2]; MAX_TERMS],
@@ -58,7 +58,7 @@ pub(crate) struct Evaluation {
 }
 
 /// Undoes the [`Evaluation`] of `n` pieces on the first `n` cosets, and multiplies by 2¹⁶.
-pub(crate) struct Interpolation {
+pub(super) struct Interpolation {
     /// Also divides by the 6 that the Fourier transforms leave.
     pub(super) untwist: PerCoset,
     /// For each `i < n/2`, the weights that give half the sum and half the difference of pieces.
@@ -67,14 +67,14 @@ pub(crate) struct Interpolation {
 
 /// The points, as powers of a generator of `Z/q`.
 #[derive(Clone, Copy)]
-pub(crate) struct Points {
+struct Points {
     modulus: Modulus,
     /// The generator to each `i` and `128·i`. Exponentiating for each point is slow to compile.
     table: [[i16; 128]; 2],
 }
 
 impl Points {
-    pub(crate) const fn new(q: i16) -> Self {
+    const fn new(q: i16) -> Self {
         assert!(q % 6 == 1);
         let modulus = Modulus::new(q);
         let (mut base, mut table) = (modulus.generator(), [[1; 128]; 2]);
@@ -130,15 +130,6 @@ impl Points {
         }));
         table
     }
-
-    /// `z^exponent` for each point.
-    pub(crate) const fn powers(&self, exponent: i32) -> PerPoint {
-        let mut table = Twiddles::ZERO;
-        each!(k in 0, MAX_TERMS => each!(j in 0, 6 => {
-            table.set(6 * k + j, self.modulus.twiddle(self.power(k, j, exponent)));
-        }));
-        table
-    }
 }
 
 impl Plan {
@@ -158,12 +149,13 @@ impl Plan {
             element: Evaluation::new(points, cosets_for(p)),
             plain_weights: plain(&m, points.symmetric_parts(cosets_for(p))),
             product: Interpolation::new(points, cosets_for(2 * p - 1)),
+            short_product: Interpolation::new(points, cosets_for(p)),
         }
     }
 }
 
 impl Evaluation {
-    pub(crate) const fn new(points: Points, pieces: usize) -> Self {
+    const fn new(points: Points, pieces: usize) -> Self {
         Self {
             pieces,
             weights: halved(&points.modulus, points.symmetric_parts(pieces)),
@@ -173,7 +165,7 @@ impl Evaluation {
 }
 
 impl Interpolation {
-    pub(crate) const fn new(points: Points, n: usize) -> Self {
+    const fn new(points: Points, n: usize) -> Self {
         let m = &points.modulus;
         let [sums, differences] = points.symmetric_parts(n);
         Self {

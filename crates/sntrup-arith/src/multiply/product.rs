@@ -11,6 +11,11 @@ pub(crate) const fn points(p: usize) -> usize {
     6 * cosets_for(2 * p - 1)
 }
 
+/// The points that determine a polynomial no longer than an element.
+pub(crate) const fn short_points(p: usize) -> usize {
+    6 * cosets_for(p)
+}
+
 /// The scratch rows that [`multiply`] needs: the full product, and one that its reduction may read.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
     points(p) + 1
@@ -32,8 +37,8 @@ pub(crate) fn multiply<S: RowWise>(
     out: &mut [Row<S::Lane>],
 ) {
     let product = &mut scratch[..spectrum.len()];
-    pointwise::multiply(s, plan, window, spectrum, product);
-    interpolate::combine_cosets(s, plan, &plan.product, product, usize::MAX);
+    pointwise::multiply(s, (plan, &plan.product), window, Some(spectrum), product);
+    interpolate::combine_cosets(s, (plan, &plan.product), product);
     scratch[spectrum.len()] = [0.into(); 16];
     reduce_product(
         s,
@@ -42,4 +47,24 @@ pub(crate) fn multiply<S: RowWise>(
         (plan.p, &plan.modulus),
         reduction,
     );
+}
+
+/// Turns a settled `spectrum` into its product with a settled window, as polynomials. The lanes are
+/// at most `2q` and `2¹⁵/3` in size.
+///
+/// With only [`short_points`], that is the product modulo a fixed polynomial of as many rows.
+pub(crate) fn multiply_in_place<S: RowWise>(
+    s: S,
+    plan: &Plan,
+    window: &[Row<S::Lane>],
+    spectrum: &mut [Row<S::Lane>],
+) {
+    let is_short = spectrum.len() == short_points(plan.p);
+    let table = if is_short {
+        &plan.short_product
+    } else {
+        &plan.product
+    };
+    pointwise::multiply(s, (plan, table), window, None, spectrum);
+    interpolate::combine_cosets(s, (plan, table), spectrum);
 }

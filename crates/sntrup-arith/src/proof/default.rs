@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use super::{RINGS, assert_canonical, dirty, every};
-use crate::invert::divstep::modq;
+use crate::invert::divstep::modq::{self, Timing};
 use crate::invert::invertibility::count_digits;
 use crate::multiply::evaluate::{self, Input};
 use crate::multiply::plan::Plan;
@@ -69,11 +69,14 @@ fn the_wide_proof_catches_a_missing_reduction() {
     prove_products(Twice(Interval), &without_a_reduction());
 }
 
-fn prove_inversion(s: impl Intervals, Tables { plan, jumps, .. }: &Tables) {
+fn prove_inversion(s: impl Intervals, Tables { plan, .. }: &Tables) {
     let (p, half) = (plan.p, plan.modulus.q / 2);
-    let (mut scratch, mut out) = (dirty(modq::scratch_rows(p)), every(p, i16::MAX));
-    modq::invert(s, (plan, jumps), &every(p, half), &mut scratch, &mut out);
-    assert_canonical(&out, p, half);
+    // Intervals take every usual hop that is tried. Either kind needs only settled input.
+    for timing in [Timing::Constant, Timing::Variable] {
+        let (mut scratch, mut out) = (dirty(modq::scratch_rows(p)), every(p, i16::MAX));
+        modq::invert(s, plan, timing, &every(p, half), &mut scratch, &mut out);
+        assert_canonical(&out, p, half);
+    }
 }
 
 #[test]

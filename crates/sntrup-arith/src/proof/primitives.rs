@@ -102,6 +102,7 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
     let moved = [
         s.broadcast_first(x),
         s.shift_down(x),
+        s.shift_in(x, s.constant(&b)),
         s.select(s.greater(x, s.splat(0)), x, s.splat(7)),
     ];
     results.extend(moved.map(|vector| stored_rows(s, vector)));

@@ -16,8 +16,10 @@ use crate::codec::radix::{self, Radix};
 use crate::codec::trits;
 use crate::invert::divstep::modq;
 use crate::invert::invertibility::{self, Verdict};
-use crate::sample::small;
-use crate::secret::declassify::{Fact, declassify};
+use crate::sample::keystream::Keystream;
+use crate::sample::{small, uniform};
+use crate::secret::declassify::{Fact, declassify, publish};
+use crate::secret::zeroed::zeros;
 use crate::sha512::Hasher;
 use crate::simd::Row;
 use crate::simd::backend::Backend;
@@ -89,15 +91,31 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     }
 
     /// `1/poly` in R/q. Zero gives zero.
-    pub fn invert_mod_q<'o>(&mut self, poly: &Rq<R>, out: &'o mut Rq<R>) -> &'o mut Rq<R> {
-        let tables = (&R::TABLES.plan, &R::TABLES.jumps);
-        modq::invert_on(
+    pub fn invert_mod_q(&mut self, poly: &Rq<R>, out: &mut Rq<R>) {
+        let (plan, rows) = (&R::TABLES.plan, out.rows_mut());
+        modq::invert_on(self.backend, plan, poly.rows(), self.scratch, rows);
+    }
+
+    /// The element of R/q that a secret seed selects, to blind another with.
+    pub fn sample_blind<'o>(&mut self, seed: &[u8; 32], out: &'o mut Rq<R>) -> &'o mut Rq<R> {
+        let (mut stream, lanes) = (zeros::<Keystream>(), out.rows_mut().as_flattened_mut());
+        stream.key = *seed;
+        uniform::from_stream_on(
             self.backend,
-            tables,
-            poly.rows(),
+            &mut stream,
+            R::Q,
             self.scratch,
-            out.rows_mut(),
+            &mut lanes[..R::P],
         );
+        out
+    }
+
+    /// `1/blinded` in R/q, in variable time. **That makes it public**, so it must be the product of
+    /// its secrets and a [blind](Self::sample_blind) that serves nothing else.
+    pub fn invert_blinded<'o>(&mut self, blinded: &mut Rq<R>, out: &'o mut Rq<R>) -> &'o mut Rq<R> {
+        let (plan, rows) = (&R::TABLES.plan, out.rows_mut());
+        publish(Fact::BlindedProduct, blinded.rows_mut());
+        modq::invert_public_on(self.backend, plan, blinded.rows(), self.scratch, rows);
         out
     }
 
@@ -105,6 +123,16 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     #[must_use]
     pub fn invert_mod_3<'o>(&mut self, poly: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
         Self::try_to_invert(self.backend, poly.rows_mut(), self.scratch).then_some(poly)
+    }
+
+    /// The same, sooner, for a random `poly`. It tells [`Fact::UsualDegrees`] too.
+    #[must_use]
+    pub fn invert_random_mod_3<'o>(&mut self, poly: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
+        let coefficients = &mut poly.rows_mut().as_flattened_mut()[..R::P];
+        match (R::TABLES.invert_mod_3_tightly)(self.backend, coefficients, self.scratch) {
+            Some(delta) => reveal_invertibility(delta).then_some(poly),
+            None => self.invert_mod_3(poly),
+        }
     }
 
     /// [`R3::is_invertible`].
@@ -130,8 +158,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     fn try_to_invert(backend: Backend, poly: &mut [Row], scratch: &mut [Row]) -> bool {
         let coefficients = &mut poly.as_flattened_mut()[..R::P];
-        let delta = (R::TABLES.invert_mod_3)(backend, coefficients, scratch);
-        !declassify(Fact::Invertibility, delta)
+        (R::TABLES.invert_mod_3)(backend, coefficients, scratch).is_some_and(reveal_invertibility)
     }
 
     /// Lends the scratch rows to the hash function.
@@ -273,6 +300,11 @@ impl<'a, R, M, E> Deref for Loaded<'a, R, M, E> {
     fn deref(&self) -> &Self::Target {
         &self.0
     }
+}
+
+/// Whether the last `δ` of an inversion in R/3 says that there is an inverse.
+fn reveal_invertibility(delta: i16) -> bool {
+    !declassify(Fact::Invertibility, delta)
 }
 
 fn coefficients<R: Ring, E: Element<R>>(poly: &E) -> Coefficients<'_> {

@@ -20,7 +20,7 @@ impl<R: Ring> Rq<R> {
         })
     }
 
-    /// The inverse, by divsteps. Every element has one but zero, which gives zero.
+    /// The inverse, by divsteps, in constant time. Every element has one but zero, which gives zero.
     #[must_use]
     pub fn invert(&self, backend: Backend) -> Self {
         on_stack(|scratch: &mut R::InversionRows| {

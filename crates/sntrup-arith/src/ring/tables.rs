@@ -4,8 +4,7 @@ use core::fmt::Debug;
 
 use super::trinomial::rows;
 use crate::codec::radix::{self, Radix};
-use crate::invert::divstep::mod3;
-use crate::invert::divstep::modq::{self, Jumps};
+use crate::invert::divstep::{mod3, modq};
 use crate::invert::invertibility::{Series, factors, series_len};
 use crate::multiply::plan::Plan;
 use crate::multiply::product;
@@ -60,15 +59,15 @@ pub trait Layout {
 #[expect(missing_debug_implementations, reason = "not reachable from outside")]
 pub struct Tables {
     pub(crate) plan: Plan,
-    pub(crate) jumps: Jumps,
     pub(crate) series: &'static [&'static Series],
     pub(crate) exact: Radix,
     pub(crate) rounded: Radix,
     pub(crate) invert_mod_3: InvertMod3,
+    pub(crate) invert_mod_3_tightly: InvertMod3,
     pub(crate) short: SampleShort,
 }
 
-type InvertMod3 = fn(Backend, &mut [i16], &mut [Row]) -> i16;
+type InvertMod3 = fn(Backend, &mut [i16], &mut [Row]) -> Option<i16>;
 type SampleShort = fn(Backend, &[u8], usize, &mut [Row], &mut [u8]);
 
 const fn light_rows(p: usize) -> usize {
@@ -162,7 +161,6 @@ macro_rules! ring {
             const TABLES: &'static Tables = {
                 static TABLES: Tables = Tables {
                     plan: Plan::new($p, $q),
-                    jumps: Jumps::new($p, $q),
                     series: {
                         assert!([$($i),*].len() == factors::$factors.len());
                         &[$(&Series::<[Row; series_len($p)]>::new(factors::$factors[$i])),*]
@@ -170,6 +168,7 @@ macro_rules! ring {
                     exact: Radix::new($p, $q, 1),
                     rounded: Radix::new($p, $q, 3),
                     invert_mod_3: mod3::invert_on::<$p, { mod3::vectors($p) }>,
+                    invert_mod_3_tightly: mod3::invert_on::<$p, { mod3::tight_vectors($p) }>,
                     short: short::short_on::<{ short::block_len($p) }>,
                 };
                 &TABLES

@@ -2,7 +2,8 @@
 //!
 //! Each lane makes one block of a *group*: the lane is the block counter, and the group's number is
 //! the nonce. The words are written vector by vector, which saves transposing them. So the bytes
-//! are ChaCha's, in an order that depends on the back end, and they suit no seed that is kept.
+//! are ChaCha's, in an order that depends on the vector's width, and they suit no seed that is kept.
+//! A [blind](super::uniform) relies on the order for eight lanes.
 
 use crate::secret::zeroed::wipe;
 use crate::simd::backend::{Backend, entry};
@@ -33,7 +34,7 @@ impl Drop for Keystream {
 
 entry!(fill_on = fill(stream: &mut Keystream, out: &mut [u8]));
 
-fn fill<S: Words<N>, const N: usize>(s: S, stream: &mut Keystream, out: &mut [u8]) {
+pub(super) fn fill<S: Words<N>, const N: usize>(s: S, stream: &mut Keystream, out: &mut [u8]) {
     pass!(s, {
         let mut words = [0; 16];
         let (constant, key) = (b"expand 32-byte k".as_chunks().0, stream.key.as_chunks().0);

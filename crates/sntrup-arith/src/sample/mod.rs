@@ -3,3 +3,4 @@
 pub(crate) mod keystream;
 pub(crate) mod short;
 pub(crate) mod small;
+pub(crate) mod uniform;

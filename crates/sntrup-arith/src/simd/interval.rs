@@ -82,12 +82,17 @@ impl Range {
     }
 
     /// `(self − t·q) / 2¹⁶` for any 16-bit `t` that makes the division exact.
-    fn montgomery(self, q: Self) -> Self {
+    pub(crate) fn over_radix(self, q: Self) -> Self {
         if self == 0.into() {
             return self;
         }
         let numerator = self.minus(Self::ANY.times(q));
-        Self::new(-(-numerator.low >> 16), numerator.high >> 16).fit(16)
+        Self::new(-(-numerator.low >> 16), numerator.high >> 16)
+    }
+
+    /// The same, which must fit a lane.
+    fn montgomery(self, q: Self) -> Self {
+        self.over_radix(q).fit(16)
     }
 
     fn mask(may_be_set: bool, may_be_unset: bool) -> Self {
@@ -319,8 +324,8 @@ impl OneRow for Interval {
         [a[0]; 16]
     }
 
-    fn shift_down(self, a: Vector) -> Vector {
-        from_fn(|i| a.get(i + 1).copied().unwrap_or(0.into()))
+    fn shift_in(self, a: Vector, next: Vector) -> Vector {
+        from_fn(|i| a.get(i + 1).copied().unwrap_or(next[0]))
     }
 
     fn pair_neighbours(self, a: Vector, next: Vector) -> [Vector; 2] {

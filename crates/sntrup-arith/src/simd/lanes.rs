@@ -8,7 +8,7 @@ use crate::ring::modulus::{Modulus, Twiddle};
 /// An operation may not overflow unless its name says that it wraps.
 pub(crate) trait Lanes: Token {
     /// One lane in memory.
-    type Lane: Copy + From<i16>;
+    type Lane: Copy + From<i16> + PartialEq;
     /// Rows in a register.
     type Vector: Copy;
     /// A pair of lanes for each lane of a vector, arranged as the CPU's widening multiplication wants them.
@@ -80,6 +80,17 @@ pub(crate) trait Lanes: Token {
     #[inline(always)]
     fn mul_mod(self, a: Self::Vector, b: Factor<Self>, m: Modulo<Self>) -> Self::Vector {
         b.times(self, a, m)
+    }
+
+    /// `(a·x − b·y) / 2¹⁶ mod q`, as the difference of two [`Lanes::mul_mod`].
+    #[inline(always)]
+    fn cross(
+        self,
+        [a, b]: [Self::Vector; 2],
+        [x, y]: [Factor<Self>; 2],
+        m: Modulo<Self>,
+    ) -> Self::Vector {
+        self.sub(self.mul_mod(a, x, m), self.mul_mod(b, y, m))
     }
 
     /// Montgomery reduction of sums: `a / 2¹⁶ mod q`, at most `|a| / 2¹⁶ + q/2`.

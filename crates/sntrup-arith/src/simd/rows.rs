@@ -88,8 +88,14 @@ pub(crate) trait OneRow: Lanes {
 
     /// Copies lane 0 to every lane.
     fn broadcast_first(self, a: Self::Vector) -> Self::Vector;
-    /// Moves lane `i + 1` to `i`, and zeroes lane 15.
-    fn shift_down(self, a: Self::Vector) -> Self::Vector;
+    /// Moves lane `i + 1` to `i`, and lane 0 of `next` to lane 15.
+    fn shift_in(self, a: Self::Vector, next: Self::Vector) -> Self::Vector;
+
+    /// Likewise, with a zero for lane 15.
+    #[inline(always)]
+    fn shift_down(self, a: Self::Vector) -> Self::Vector {
+        self.shift_in(a, self.splat(0))
+    }
 
     /// Loads the sixteen lanes that start at `lanes[start]`.
     #[inline(always)]

@@ -18,6 +18,7 @@ macro_rules! for_each_ring {
 }
 
 mod construction;
+mod degrees;
 mod inputs;
 mod inversion;
 mod multiplication;

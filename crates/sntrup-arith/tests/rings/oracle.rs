@@ -61,6 +61,37 @@ pub fn gcd_mod_3(a: &[i16], b: &[i16]) -> Vec<i16> {
     a
 }
 
+fn power(base: i16, exponent: i16, modulus: i16) -> i16 {
+    if exponent == 0 {
+        return 1;
+    }
+    let root = i64::from(power(base, exponent / 2, modulus));
+    centre(
+        root * root * i64::from(base).pow(exponent as u32 % 2),
+        modulus,
+    )
+}
+
+/// The degrees of `x^p − x − 1`, of `a`, and of each nonzero remainder in Euclid's algorithm.
+pub fn remainder_degrees(a: &[i16], modulus: i16) -> Vec<usize> {
+    let mut degrees = vec![a.len()];
+    let (mut a, mut b) = (trinomial(a.len()), trim(a.to_vec()));
+    while let Some(&lead) = b.last() {
+        degrees.push(b.len() - 1);
+        let reciprocal = power(lead, modulus - 2, modulus);
+        while a.len() >= b.len() {
+            let digit = centre(i64::from(a[a.len() - 1]) * i64::from(reciprocal), modulus);
+            for (a, b) in a.iter_mut().rev().zip(b.iter().rev()) {
+                *a = ((i32::from(*a) - i32::from(digit) * i32::from(*b)) % i32::from(modulus))
+                    as i16;
+            }
+            a = trim(a);
+        }
+        (a, b) = (b, a);
+    }
+    degrees
+}
+
 /// The irreducible factors of `x^p − x − 1` over Z/3.
 ///
 /// `x^(3^d) − x` is the product of all irreducible polynomials whose degree divides `d`. No two

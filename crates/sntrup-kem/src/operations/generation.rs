@@ -4,6 +4,9 @@
 //! batch of one. To invert `a₀, …, aₙ`, walk out through the products `bᵢ = bᵢ₋₁·aᵢ`, and invert the
 //! last. Then walk back: with `tᵢ = 1/bᵢ`, the inverse of `aᵢ` is `tᵢ·bᵢ₋₁`, and `tᵢ₋₁ = tᵢ·aᵢ`.
 //!
+//! In R/q the walk starts from a secret random `a₀`, which blinds the product. That can then be
+//! inverted in variable time.
+//!
 //! What must last from the walk out to the walk back waits in the unfinished key, so a batch needs
 //! no memory beyond its keys:
 //!
@@ -13,7 +16,7 @@
 //! | `public.h` | `g` | `g·bᵢ₋₁` in R/q | `h` |
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{Arithmetic, Hasher, Multiplier, Toom, zeroed};
+use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, wipe, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_three_f;
@@ -39,7 +42,7 @@ enum Screening {
 #[expect(missing_debug_implementations, reason = "secret")]
 pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
     scratch: M::InversionScratch,
-    /// A key's `g` and `3f`, which become the products `b`.
+    /// A key's `g` and `3f`, and then the products `b`.
     products: Polynomials<P::Ring>,
     spare: Rq<P::Ring>,
 }
@@ -115,23 +118,29 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
             [] => Screening::Inversion,
             _ => screening,
         };
-        for key in &mut *others {
+        // The walk in R/3 starts from the key that is sampled last, whose `g` is still at hand.
+        for key in others.iter_mut().chain([&mut *origin]) {
             sample(ring, key, rng, screening, products, spare)?;
         }
-        // The walks start from the key that is sampled last, whose polynomials are still at hand.
-        sample(ring, origin, rng, screening, products, spare)?;
-        let Polynomials { r3: g, rq: three_f } = products;
 
         // v = 1/g in R/3
         let v = match screening {
-            Screening::Inversion => g,
-            _ => find_every_v(ring, others, g).ok_or(Failure::Fault)?,
+            Screening::Inversion => &mut products.r3,
+            _ => find_every_v(ring, others, &mut products.r3).ok_or(Failure::Fault)?,
         };
         set_v(ring, origin, v);
+        // H(3, ρ)
+        let rhos = keys
+            .iter_mut()
+            .map(|key| (key.rho.as_ref(), &mut key.rho_hash));
+        ring.hasher().hash_each(prefix::SECRET, rhos);
         // h = g/3f in R/q
-        find_every_h(ring, origin, others, three_f, spare);
-        // H(4, pk) and H(3, ρ)
-        hash_every_key(&mut ring.hasher(), keys);
+        let u = sample_blind(ring, keys, &mut products.rq);
+        find_every_h(ring, keys, u, spare);
+        // H(4, pk)
+        let publics = keys.iter_mut().map(|key| &mut key.public);
+        let pks = publics.map(|public| (public.encoded.as_ref(), &mut public.hash));
+        ring.hasher().hash_each(prefix::PUBLIC_KEY, pks);
 
         // A key object always serves the default multiplier.
         if !M::IS_DEFAULT {
@@ -144,8 +153,8 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
     }
 }
 
-/// Draws all of a key's randomness. Leaves `g` and `3f` both in `key` and in `out`, but for
-/// [`Screening::Inversion`], which leaves `1/g` in `out`.
+/// Draws all of a key's randomness. Leaves `g` and `3f` in `key`. Leaves `g` in `out` too, or
+/// for [`Screening::Inversion`] its inverse.
 fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
     key: &mut DecapsulationKey<P>,
@@ -166,7 +175,7 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
         let passes = match screening {
             Screening::Full => ring.is_invertible(g),
             Screening::Light => ring.is_likely_invertible(g),
-            Screening::Inversion => ring.invert_mod_3(g).is_some(),
+            Screening::Inversion => ring.invert_random_mod_3(g).is_some(),
         };
         if passes {
             break;
@@ -198,7 +207,7 @@ fn find_every_v<'b, P: ParameterSet, M: Multiplier<P::Ring>>(
     }
 
     // If each g passed the full test, only a fault can make their product fail to invert.
-    let t = ring.invert_mod_3(b)?;
+    let t = ring.invert_random_mod_3(b)?;
 
     for key in others {
         let mut loaded_t = ring.load(t);
@@ -223,20 +232,38 @@ fn set_v<P: ParameterSet>(
     ring.prepare_for_key(v, &mut key.v);
 }
 
-/// Divides every `g` by its `3f` in R/q. On entry `b` is the `3f` of `origin`.
+/// The blind `u` of [`Fact::BlindedProduct`](sntrup_arith::internal::Fact::BlindedProduct).
+///
+/// It depends on every `ρ`, so that whoever gets one key of a batch learns nothing of the others. It
+/// depends on an `f` too, so that it is no worse for a `ρ` that has leaked or been used before.
+fn sample_blind<'o, P: ParameterSet>(
+    ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
+    keys: &[DecapsulationKey<P>],
+    out: &'o mut Rq<P::Ring>,
+) -> &'o mut Rq<P::Ring> {
+    let mut sum = [0u8; 32];
+    for key in keys {
+        for (sum, byte) in sum.iter_mut().zip(&key.rho_hash) {
+            *sum = sum.wrapping_add(*byte);
+        }
+    }
+    let mut seed = ring
+        .hasher()
+        .hash(prefix::BLIND, [&sum, keys[0].packed_f.as_ref()]);
+    let u = ring.sample_blind(&seed, out);
+    wipe(&mut sum);
+    wipe(&mut seed);
+    u
+}
+
+/// Divides every `g` by its `3f` in R/q. On entry `b` is the blind, which each numerator cancels.
 fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
     ring: &mut Arithmetic<P::Ring, M>,
-    origin: &mut DecapsulationKey<P>,
-    others: &mut [DecapsulationKey<P>],
+    keys: &mut [DecapsulationKey<P>],
     b: &mut Rq<P::Ring>,
     spare: &mut Rq<P::Ring>,
 ) {
-    let set_h = |ring: &mut Arithmetic<_, M>, key: &mut DecapsulationKey<P>, h: &Rq<_>| {
-        ring.encode(h, key.public.encoded.as_mut());
-        ring.prepare_for_key(h, &mut key.public.h);
-    };
-
-    for key in others.iter_mut().rev() {
+    for key in keys.iter_mut().rev() {
         let g = &key.public.h;
         let mut loaded_b = ring.load(b);
         // numerator = g·bᵢ₋₁, now while bᵢ₋₁ is loaded
@@ -246,33 +273,20 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
         ring.prepare(numerator, &mut key.public.h);
     }
 
-    // R/q is a field, and no f is zero.
-    let t = ring.invert_mod_q(b, spare);
-    let h_slot = b;
+    // R/q is a field, no f is zero, and a blind is zero with probability 1/qᵖ.
+    let t = ring.invert_blinded(b, spare);
+    let (h_slot, count) = (b, keys.len());
 
-    for key in others {
+    for (i, key) in keys.iter_mut().enumerate() {
         let numerator = &key.public.h;
         let mut loaded_t = ring.load(t);
         // h = tᵢ·g·bᵢ₋₁
         let h = loaded_t.times(numerator, h_slot);
-        // tᵢ₋₁ = tᵢ·3f
-        loaded_t.times(&key.three_f, t);
-        set_h(ring, key, h);
+        if i + 1 < count {
+            // tᵢ₋₁ = tᵢ·3f
+            loaded_t.times(&key.three_f, t);
+        }
+        ring.encode(h, key.public.encoded.as_mut());
+        ring.prepare_for_key(h, &mut key.public.h);
     }
-    // h = t₀·g
-    let g = &origin.public.h;
-    let h = ring.load(t).times(g, h_slot);
-    set_h(ring, origin, h);
-}
-
-/// Hashes the public keys and the `ρ`, several at a time.
-fn hash_every_key<P: ParameterSet>(hasher: &mut Hasher, keys: &mut [DecapsulationKey<P>]) {
-    let pks = keys
-        .iter_mut()
-        .map(|key| (key.public.encoded.as_ref(), &mut key.public.hash));
-    hasher.hash_each(prefix::PUBLIC_KEY, pks);
-    let rhos = keys
-        .iter_mut()
-        .map(|key| (key.rho.as_ref(), &mut key.rho_hash));
-    hasher.hash_each(prefix::SECRET, rhos);
 }

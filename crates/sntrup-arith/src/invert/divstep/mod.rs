@@ -1,4 +1,4 @@
-//! Constant-time inversion, after Bernstein and Yang, "Fast constant-time gcd computation and
+//! Inversion, after Bernstein and Yang, "Fast constant-time gcd computation and
 //! modular inversion".
 //!
 //! Start with `δ = 1`, with `f` the reversal of `x^p − x − 1`, and with `g` the reversal of the
@@ -13,8 +13,10 @@
 //! is invertible exactly if `δ = 0` after `2p − 1` steps. Coefficient `i` of its inverse is then
 //! coefficient `p − i` of `v/f₀`. Scaling `g` together with `q` and `r` changes none of this, so
 //! signs and Montgomery factors need no correction on the way.
+//!
+//! Each ring has a form that is constant-time for every input, and for key generation a quicker one
+//! that tells a [`Fact`](crate::secret::declassify::Fact).
 
-mod jump;
 pub(crate) mod mod3;
 pub(crate) mod modq;
 mod reverse;

@@ -187,8 +187,8 @@ impl OneRow for Neon {
     }
 
     #[inline(always)]
-    fn shift_down(self, [low, high]: Vector) -> Vector {
-        let lanes = [low, high, self.splat(0)[0]];
+    fn shift_in(self, [low, high]: Vector, next: Vector) -> Vector {
+        let lanes = [low, high, next[0]];
         halves!(|H| vextq_s16::<1>(lanes[H], lanes[H + 1]))
     }
 }

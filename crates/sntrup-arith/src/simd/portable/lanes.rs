@@ -123,6 +123,12 @@ impl Lanes for Portable {
         b.times(self, a, m)
     }
 
+    /// This one is the body of a tight loop.
+    #[inline(always)]
+    fn cross(self, [a, b]: [Row; 2], [x, y]: [Factor<Self>; 2], m: Modulo<Self>) -> Row {
+        self.sub(x.times(self, a, m), y.times(self, b, m))
+    }
+
     #[inline(always)]
     fn sub_multiple(self, a: Row, b: Row, c: Row) -> Row {
         lanewise!(|i| a[i].wrapping_sub(b[i].wrapping_mul(c[i])))
@@ -146,7 +152,7 @@ impl OneRow for Portable {
     }
 
     #[inline(always)]
-    fn shift_down(self, a: Row) -> Row {
-        lanewise!(|i| if i < 15 { a[i + 1] } else { 0 })
+    fn shift_in(self, a: Row, next: Row) -> Row {
+        lanewise!(|i| if i < 15 { a[i + 1] } else { next[0] })
     }
 }

@@ -137,16 +137,21 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
     }
 
     #[inline(always)]
+    fn shift_in(self, a: __m256i, next: __m256i) -> __m256i {
+        intrinsics!(_mm256_alignr_epi8::<2>(
+            _mm256_permute2x128_si256::<0x21>(a, next),
+            a
+        ))
+    }
+
+    #[inline(always)]
     fn shift_down(self, a: __m256i) -> __m256i {
         if EVEX {
             // SAFETY: with `EVEX`, `self` proves AVX-512VBMI and VL. Given the indices, the compiler
             // prefers two shuffles.
             return unsafe { _mm256_maskz_permutexvar_epi8(!0 >> 2, opaque(self.get(&DOWN)), a) };
         }
-        intrinsics!(_mm256_alignr_epi8::<2>(
-            _mm256_permute2x128_si256::<0x81>(a, a),
-            a
-        ))
+        self.shift_in(a, self.splat(0))
     }
 
     #[inline(always)]
