@@ -1,4 +1,4 @@
-//! TLS 1.3 over sntrup761, timed beside X25519.
+//! TLS 1.3 over sntrup761, with keys from the pool and with lone keys, timed beside X25519.
 //!
 //! ```text
 //! cargo run --release --example handshake
@@ -18,23 +18,29 @@ use rustls::crypto::aws_lc_rs::{self, kx_group::X25519};
 use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 use rustls::version::TLS13;
 use rustls::{ClientConfig, ClientConnection, Connection, ServerConfig, ServerConnection};
-use rustls_sntrup::sntrup_kem::Backend;
-use rustls_sntrup::{SNTRUP761, group_name};
+use rustls_sntrup::sntrup_batch::{Pool, PoolOptions};
+use rustls_sntrup::sntrup_kem::{Backend, Sntrup761};
+use rustls_sntrup::{Group, SNTRUP761, group_name};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Handshakes for each group. The pool starts empty, so every key is made within the timing.
+/// Handshakes for each row. The pool starts empty, so every key is made within the timing.
 const HANDSHAKES: u32 = 800;
+
+/// Each key is made by itself, as in a program that makes one connection.
+static NO_POOL: Pool<Sntrup761> = Pool::with_options(PoolOptions::new().unpooled());
+static LONE: Group<Sntrup761> = Group::pure(0xFE00, &NO_POOL);
 
 fn main() -> Result<()> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
-    let contenders = [Ends::new(SNTRUP761)?, Ends::new(X25519)?];
+    let contenders = [Ends::new(SNTRUP761)?, Ends::new(&LONE)?, Ends::new(X25519)?];
+    let keys = ["pooled", "lone", "lone"];
 
     // The first connection seeds generators and pages in code. It takes no key from the pool.
-    contenders[1].handshake(&listener)?;
+    contenders[2].handshake(&listener)?;
 
-    // The groups take turns, so that a busy machine slows both alike.
-    let mut times = [Duration::ZERO; 2];
+    // The groups take turns, so that a busy machine slows all alike.
+    let mut times = [Duration::ZERO; 3];
     for _ in 0..HANDSHAKES {
         for (ends, time) in contenders.iter().zip(&mut times) {
             let start = Instant::now();
@@ -44,12 +50,12 @@ fn main() -> Result<()> {
     }
 
     println!("back end: {}", Backend::detect());
-    println!("{HANDSHAKES} full handshakes for each group\n");
-    println!("negotiated group    handshakes/s");
-    for (Ends { group, .. }, time) in contenders.into_iter().zip(times) {
+    println!("{HANDSHAKES} full handshakes for each row\n");
+    println!("negotiated group    keys    handshakes/s");
+    for ((Ends { group, .. }, keys), time) in contenders.into_iter().zip(keys).zip(times) {
         let name = format!("{} ({:#06x})", group_name(group), u16::from(group.name()));
         let rate = f64::from(HANDSHAKES) / time.as_secs_f64();
-        println!("{name:<20}{rate:>12.0}");
+        println!("{name:<20}{keys:<8}{rate:>12.0}");
     }
     Ok(())
 }
