@@ -22,6 +22,9 @@ mod chart;
 #[path = "../measure/mod.rs"]
 mod measure;
 
+#[path = "../libraries/mod.rs"]
+mod libraries;
+
 mod batch;
 mod figure;
 mod heap;

@@ -1,8 +1,6 @@
 //! Stack depth, found by painting a fibre's stack and seeing how much paint a call disturbs.
 
-use std::path::PathBuf;
-use std::process::Command;
-use std::{env, io};
+use std::io;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
@@ -32,7 +30,7 @@ pub fn report() -> io::Result<()> {
         SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
     ];
     let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
-    for case in sntrup_stack::cases(groups, &build_libraries()?) {
+    for case in sntrup_stack::cases(groups, &crate::libraries::build()?) {
         let probe = &mut Probe::new(1024)?;
         (case.run)(probe);
         if probe.has_outrun_a_sweep {
@@ -54,22 +52,6 @@ pub fn report() -> io::Result<()> {
     Backend::available()
         .flat_map(|backend| for_each_set!(row(backend)))
         .collect()
-}
-
-/// Builds the provider and the C library beside this benchmark, and returns their directory.
-fn build_libraries() -> io::Result<PathBuf> {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.args([
-        "build",
-        "--quiet",
-        "--release",
-        "-p=sntrup-openssl",
-        "-p=sntrup-ffi",
-    ]);
-    if !cargo.status()?.success() {
-        return Err(io::Error::other("the libraries did not build"));
-    }
-    Ok(env::current_exe()?.with_file_name(""))
 }
 
 const OPERATIONS: [&str; 8] = [
