@@ -54,13 +54,13 @@ const fn schedule(p: usize, n: usize) -> (usize, usize, usize) {
 }
 
 /// The lanes that hold `p + 1` coefficients in whole bits of `n` vectors.
-const fn lanes(p: usize, n: usize) -> usize {
+const fn lane_count(p: usize, n: usize) -> usize {
     (p + 1).next_multiple_of(8 * n)
 }
 
 /// The scratch rows that [`invert`] needs in either form.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    let (tight, full) = (lanes(p, tight_vectors(p)), lanes(p, vectors(p)));
+    let (tight, full) = (lane_count(p, tight_vectors(p)), lane_count(p, vectors(p)));
     if tight > full { tight } else { full }.div_ceil(16)
 }
 
@@ -94,15 +94,15 @@ fn invert<S: Words<8>, const P: usize, const N: usize>(
     poly: &mut [i16],
     scratch: &mut [Row],
 ) -> Option<i16> {
-    let lanes = &mut scratch.as_flattened_mut()[..const { lanes(P, N) }];
+    let lanes = &mut scratch.as_flattened_mut()[..const { lane_count(P, N) }];
 
     lanes.fill(0);
     lanes[0] = 1;
     lanes[P - 1..=P].fill(-1);
-    let mut f = slice::<S, N>(s, lanes);
+    let mut f = slice::<S, P, N>(s, lanes);
     reverse(s, poly, lanes);
     lanes[P] = 0;
-    let g = slice::<S, N>(s, lanes);
+    let g = slice::<S, P, N>(s, lanes);
 
     let [minus_delta, overflow] = run_steps::<S, P, N>(s, &mut f, &g);
     if const { N < vectors(P) } && declassify(Fact::UsualDegrees, overflow) {
@@ -241,10 +241,11 @@ fn wrap_round<S: Words<8>>(s: S, first: Trits<S>) -> Trits<S> {
 }
 
 /// Bit-slices small coefficients, of which there are `8N` for each bit that they fill.
-fn slice<S: Words<8>, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
+fn slice<S: Words<8>, const P: usize, const N: usize>(s: S, lanes: &[i16]) -> [Trits<S>; N] {
     pass!(s, {
         let mut planes: Planes<N> = [[[0; N]; 8]; 2];
         let (one, top) = (s.splat32(1), s.splat32(31));
+        let lanes = &lanes[..const { lane_count(P, N) }];
         let groups = lanes.as_chunks::<8>().0.as_chunks::<N>().0;
         for chunk in 0..N {
             let [mut nonzero, mut negative] = [s.splat32(0); 2];
