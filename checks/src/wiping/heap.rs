@@ -14,7 +14,7 @@ use super::operations::{Failing, Operation};
 
 type Boxed<P> = Box<DecapsulationKey<P>>;
 
-pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 20] {
+pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 21] {
     [
         ("generate", |_, i| keep!(boxed::generate::<P>(&mut i.rng))),
         ("fail to generate", |_, i| {
@@ -56,6 +56,10 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 20] {
                 &i.locked,
                 i.passphrase()
             ))
+        }),
+        ("fail to decrypt", |_, i| {
+            let wrong = &i.passphrase()[1..];
+            assert!(Boxed::<P>::from_pkcs8_encrypted_der(&i.locked, wrong).is_err());
         }),
         ("decrypt to the stack", |_, i| {
             keep!(DecapsulationKey::<P>::from_pkcs8_encrypted_der(

@@ -37,24 +37,29 @@ impl Lock {
     #[inline]
     pub fn encrypt(self, der: &[u8], passphrase: &[u8]) -> pkcs8::Result<pkcs8::SecretDocument> {
         use pkcs5::pbes2::{Parameters, Pbkdf2Params};
+        use pkcs8::der::{Encode, asn1::OctetStringRef};
 
-        guarded_deeply(|| {
-            // The longest padding is a block.
-            let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
+        // The longest padding is a block.
+        let mut buffer = Bytes::new(alloc::vec![0; der.len() + 16]);
+        let mut refusal = pkcs5::Error::EncryptFailed;
+        let file = guarded_deeply(|| {
             let mut random = [[0; 16]; 2];
-            crate::entropy::fill(random.as_flattened_mut()).map_err(|_| pkcs5::Error::Rng)?;
+            let drawn = crate::entropy::fill(random.as_flattened_mut());
+            drawn.map_err(|_| refusal = pkcs5::Error::Rng).ok()?;
             let [salt, iv] = random;
             let parameters = Parameters {
-                kdf: Pbkdf2Params::hmac_sha256(self.rounds, &salt)?.into(),
+                kdf: Pbkdf2Params::hmac_sha256(self.rounds, &salt).ok()?.into(),
                 encryption: (self.cipher)(iv),
             };
             buffer[..der.len()].copy_from_slice(der);
-            let encrypted = parameters.encrypt_in_place(passphrase, &mut buffer, der.len())?;
-            pkcs8::SecretDocument::try_from(EncryptedPrivateKeyInfoRef {
-                encrypted_data: pkcs8::der::asn1::OctetStringRef::new(encrypted)?,
+            let encrypted = parameters.encrypt_in_place(passphrase, &mut buffer, der.len());
+            let file = EncryptedPrivateKeyInfoRef {
+                encrypted_data: OctetStringRef::new(encrypted.ok()?).ok()?,
                 encryption_algorithm: parameters.into(),
-            })
-        })
+            };
+            file.to_der().ok()
+        });
+        Ok(file.ok_or(refusal)?.try_into()?)
     }
 }
 
@@ -72,17 +77,20 @@ pub(crate) fn unlock(der: &[u8], passphrase: &[u8]) -> Result<Bytes, KeyFileErro
         return Err(KeyFileError::TooCostly);
     }
     let mut bytes = Bytes::new(file.encrypted_data.as_bytes().to_vec());
-    let len = guarded_deeply(|| {
-        scheme
-            .decrypt_in_place(passphrase, &mut bytes)
-            .map(<[u8]>::len)
-    });
-    match len {
+    let mut refusal = KeyFileError::WrongPassphrase;
+    let len = guarded_deeply(|| match scheme.decrypt_in_place(passphrase, &mut bytes) {
         // One wrong passphrase in 256 gives good padding.
-        Ok(len) if AnyRef::from_der(&bytes[..len]).is_ok() => bytes.truncate(len),
-        Ok(_) | Err(pkcs5::Error::DecryptFailed) => return Err(KeyFileError::WrongPassphrase),
-        Err(other) => return Err(KeyFileError::Format(other.into())),
+        Ok(der) if AnyRef::from_der(der).is_ok() => der.len(),
+        Ok(_) | Err(pkcs5::Error::DecryptFailed) => 0,
+        Err(unsupported) => {
+            refusal = KeyFileError::Format(unsupported.into());
+            0
+        }
+    });
+    if len == 0 {
+        return Err(refusal);
     }
+    bytes.truncate(len);
     Ok(bytes)
 }
 
@@ -114,6 +122,9 @@ fn is_affordable(kdf: &Kdf) -> bool {
 }
 
 /// [`guarded`], for ciphers whose frames go deeper than its sweep. AES on AVX-512 comes within 1 KiB of this one.
+///
+/// `T` must have no unused bytes, which a `SecretDocument` and most errors have. Built over a cipher's
+/// dead frames, they would carry a piece of those out.
 fn guarded_deeply<T>(body: impl FnOnce() -> T) -> T {
     let outcome = guarded(body);
     zeroize::zeroize_stack::<{ 12 << 10 }>();
