@@ -103,6 +103,8 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
         s.broadcast_first(x),
         s.shift_down(x),
         s.shift_in(x, s.constant(&b)),
+        s.part_halves(x)[0],
+        s.part_halves(x)[1],
         s.select(s.greater(x, s.splat(0)), x, s.splat(7)),
     ];
     results.extend(moved.map(|vector| stored_rows(s, vector)));

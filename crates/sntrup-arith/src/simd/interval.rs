@@ -328,6 +328,10 @@ impl OneRow for Interval {
         from_fn(|i| a.get(i + 1).copied().unwrap_or(next[0]))
     }
 
+    fn part_halves(self, a: Vector) -> [Vector; 2] {
+        [0, 8].map(|start| from_fn(|i| if i < 8 { 0.into() } else { a[start + i - 8] }))
+    }
+
     fn pair_neighbours(self, a: Vector, next: Vector) -> [Vector; 2] {
         assert_eq!(a[1..], next[..15], "expected neighbours");
         [a, next]

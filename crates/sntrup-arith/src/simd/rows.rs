@@ -90,8 +90,10 @@ pub(crate) trait OneRow: Lanes {
     fn broadcast_first(self, a: Self::Vector) -> Self::Vector;
     /// Moves lane `i + 1` to `i`, and lane 0 of `next` to lane 15.
     fn shift_in(self, a: Self::Vector, next: Self::Vector) -> Self::Vector;
+    /// Each half of `a`, after eight zeros.
+    fn part_halves(self, a: Self::Vector) -> [Self::Vector; 2];
 
-    /// Likewise, with a zero for lane 15.
+    /// [`shift_in`](Self::shift_in), with a zero for lane 15.
     #[inline(always)]
     fn shift_down(self, a: Self::Vector) -> Self::Vector {
         self.shift_in(a, self.splat(0))

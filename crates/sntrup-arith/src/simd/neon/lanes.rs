@@ -191,4 +191,10 @@ impl OneRow for Neon {
         let lanes = [low, high, next[0]];
         halves!(|H| vextq_s16::<1>(lanes[H], lanes[H + 1]))
     }
+
+    #[inline(always)]
+    fn part_halves(self, [low, high]: Vector) -> [Vector; 2] {
+        let [zeros, _] = self.splat(0);
+        [[zeros, low], [zeros, high]]
+    }
 }

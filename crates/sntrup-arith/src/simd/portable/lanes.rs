@@ -155,4 +155,9 @@ impl OneRow for Portable {
     fn shift_in(self, a: Row, next: Row) -> Row {
         lanewise!(|i| if i < 15 { a[i + 1] } else { next[0] })
     }
+
+    #[inline(always)]
+    fn part_halves(self, a: Row) -> [Row; 2] {
+        [0, 8].map(|start| lanewise!(|i| if i < 8 { 0 } else { a[start + i % 8] }))
+    }
 }

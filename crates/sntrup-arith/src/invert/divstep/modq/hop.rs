@@ -155,17 +155,19 @@ fn any_steps<S: OneRow>(
 fn usual_steps<S: OneRow>(s: S, plan: &Plan, [f, g]: [&[S::Lane]; 2], hop: &mut Hop<S::Lane>) {
     pass!(s, {
         let field = Field::new(s, plan);
-        let (m, zero, one) = (field.m, s.splat(0), s.abs(s.constant(&POWERS[16])));
-        let mut f = Remainder::load(s, f, [one, zero]);
-        let mut g = Remainder::load(s, &g[1..], [zero, one]);
-        // The last sixteen divsteps need only one row.
+        let m = field.m;
+        // While the remainders need two rows, both cofactors fit one.
+        let mut f = Remainder::load(s, f, s.abs(s.constant(&POWERS[16])));
+        let mut g = Remainder::load(s, &g[1..], s.abs(s.constant(&POWERS[8])));
         for _ in 0..DEGREE - 8 {
             (f, g) = (g, f.modulo::<2>(s, g, m));
         }
+        [f.rows[1], f.rows[2]] = s.part_halves(f.rows[2]);
+        [g.rows[1], g.rows[2]] = s.part_halves(g.rows[2]);
         for _ in 0..8 {
             (f, g) = (g, f.modulo::<1>(s, g, m));
         }
-        let ([u, v], [q, r]) = (f.cofactors, g.cofactors);
+        let ([_, v, u], [_, r, q]) = (f.rows, g.rows);
         store(field, [u, v, q, r], hop);
     });
 }
@@ -175,29 +177,27 @@ fn usual_steps<S: OneRow>(s: S, plan: &Plan, [f, g]: [&[S::Lane]; 2], hop: &mut 
 struct Remainder<S: OneRow> {
     /// That coefficient, in every lane.
     lead: S::Vector,
-    rest: [S::Vector; 2],
-    /// Its row of the matrix. These run downwards too, and end with their constant terms.
-    cofactors: [S::Vector; 2],
+    /// One or two rows of its other coefficients, and then its *cofactors*: its two entries of the
+    /// matrix, the last one first. These run downwards too, and end with their constant terms.
+    rows: [S::Vector; 3],
 }
 
 impl<S: OneRow> Remainder<S> {
     #[inline(always)]
-    fn load(s: S, lanes: &[S::Lane], cofactors: [S::Vector; 2]) -> Self {
+    fn load(s: S, lanes: &[S::Lane], cofactors: S::Vector) -> Self {
         Self {
             lead: s.broadcast_first(s.load_at(lanes, 0)),
-            rest: [s.load_at(lanes, 1), s.load_at(lanes, 17)],
-            cofactors,
+            rows: [s.load_at(lanes, 1), s.load_at(lanes, 17), cofactors],
         }
     }
 
-    /// A multiple of the remainder by a `divisor` of one degree less, right in its first `ROWS`.
+    /// A multiple of the remainder by a `divisor` of one degree less. Both have `ROWS` of coefficients.
     #[inline(always)]
     fn modulo<const ROWS: usize>(self, s: S, divisor: Self, m: Modulo<S>) -> Self {
-        let [a, b] = divisor.cofactors;
-        let times_x = Self {
-            cofactors: [s.shift_down(a), s.shift_down(b)],
-            ..divisor
-        };
+        let mut times_x = divisor;
+        unroll!(I in 0, 3 => if I >= ROWS {
+            times_x.rows[I] = s.shift_down(divisor.rows[I]);
+        });
         let half_way = times_x.cancel::<ROWS>(s, self, m);
         half_way.cancel::<ROWS>(s, divisor, m)
     }
@@ -206,26 +206,20 @@ impl<S: OneRow> Remainder<S> {
     #[inline(always)]
     fn cancel<const ROWS: usize>(self, s: S, older: Self, m: Modulo<S>) -> Self {
         let (a, b) = (Factor::new(s, older.lead, m), Factor::new(s, self.lead, m));
-        // The next step waits for this row, so here it is the older factors that are prepared.
-        let by_rest = Factor::new(s, older.rest[0], m);
-        let mut whole = [
-            s.cross([self.rest[0], self.lead], [a, by_rest], m),
-            s.splat(0),
+        // The next step waits for the first row, so there it is the older factors that are prepared.
+        let by_first = Factor::new(s, older.rows[0], m);
+        let [first, second, third] = [
+            s.cross([self.rows[0], self.lead], [a, by_first], m),
+            s.cross([self.rows[1], older.rows[1]], [a, b], m),
+            s.cross([self.rows[2], older.rows[2]], [a, b], m),
         ];
-        if ROWS > 1 {
-            whole[1] = s.cross([self.rest[1], older.rest[1]], [a, b], m);
-        }
-        let mut cofactors = self.cofactors;
-        unroll!(I in 0, 2 => {
-            cofactors[I] = s.cross([self.cofactors[I], older.cofactors[I]], [a, b], m);
-        });
-        s.bound(&[whole[0], whole[1], cofactors[0], cofactors[1]], m, |q| {
-            2. * q
-        });
+        s.bound(&[first, second, third], m, |q| 2. * q);
         Self {
-            lead: s.broadcast_first(whole[0]),
-            rest: [s.shift_in(whole[0], whole[1]), s.shift_down(whole[1])],
-            cofactors,
+            lead: s.broadcast_first(first),
+            rows: match ROWS {
+                1 => [s.shift_down(first), second, third],
+                _ => [s.shift_in(first, second), s.shift_down(second), third],
+            },
         }
     }
 }

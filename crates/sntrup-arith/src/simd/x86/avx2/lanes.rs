@@ -1,18 +1,11 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
-use crate::simd::x86::{bytes_of, word};
+use crate::simd::x86::word;
 use crate::simd::{Lanes, OneRow, Row, Words};
 
 /// The odd lanes of each half, as a blend immediate.
 const ODD: i32 = 0b1010_1010;
-
-/// The indices that move lane `i + 1` to `i`.
-const DOWN: Row = {
-    let mut indices = [0; 16];
-    each!(i in 0, 15 => indices[i] = bytes_of(i + 1));
-    indices
-};
 
 impl<const EVEX: bool> Lanes for Avx2<EVEX> {
     type Lane = i16;
@@ -138,20 +131,19 @@ impl<const EVEX: bool> OneRow for Avx2<EVEX> {
 
     #[inline(always)]
     fn shift_in(self, a: __m256i, next: __m256i) -> __m256i {
+        // Given both shuffles, the compiler prefers one slower one.
         intrinsics!(_mm256_alignr_epi8::<2>(
-            _mm256_permute2x128_si256::<0x21>(a, next),
+            opaque(_mm256_permute2x128_si256::<0x21>(a, next)),
             a
         ))
     }
 
     #[inline(always)]
-    fn shift_down(self, a: __m256i) -> __m256i {
-        if EVEX {
-            // SAFETY: with `EVEX`, `self` proves AVX-512VBMI and VL. Given the indices, the compiler
-            // prefers two shuffles.
-            return unsafe { _mm256_maskz_permutexvar_epi8(!0 >> 2, opaque(self.get(&DOWN)), a) };
-        }
-        self.shift_in(a, self.splat(0))
+    fn part_halves(self, a: __m256i) -> [__m256i; 2] {
+        intrinsics!([
+            _mm256_permute2x128_si256::<0x08>(a, a),
+            _mm256_permute2x128_si256::<0x18>(a, a),
+        ])
     }
 
     #[inline(always)]
