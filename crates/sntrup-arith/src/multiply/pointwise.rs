@@ -30,7 +30,7 @@ pub(super) fn multiply<S: RowWise>(
                 let window = |j| s.per_row(|k| &windows[point(j, k)]);
                 let row = |j| [s.per_row(|k| &rows[point(j, k)])];
                 let (windows, rows) = ([window(0), window(1), window(2)], [row(0), row(1), row(2)]);
-                let sums = row_products(field, windows, rows);
+                let sums = row_products(field, None, windows, rows);
                 unroll!(J in 0, 3 => values[3 * HALF + J] = reduce(field, sums[J][0], 1));
             });
             untwist(field, values, (table, first), out);
@@ -41,13 +41,15 @@ pub(super) fn multiply<S: RowWise>(
 /// The window for each row of a vector.
 pub(crate) type Windows<'a, L> = PerRow<&'a [Row<L>; 2]>;
 
-/// Window `j` times each of `rows[j]`, in each row of a vector. The operands are settled.
+/// Window `j` times each of `rows[j]`, in each row of a vector, plus any `earlier` sums. The operands
+/// are settled.
 ///
 /// A window is read as 32 coefficients, and a row has its pairs exchanged. Their product here is
 /// coefficients 16 to 31 of their product as polynomials. What is made of the sums is woven.
 #[inline(always)]
 pub(crate) fn row_products<S: RowWise, const J: usize, const K: usize>(
     field: Field<S>,
+    earlier: Option<[[S::Sums; K]; J]>,
     windows: [Windows<S::Lane>; J],
     rows: [[PerRow<&Row<S::Lane>>; K]; J],
 ) -> [[S::Sums; K]; J] {
@@ -62,11 +64,12 @@ pub(crate) fn row_products<S: RowWise, const J: usize, const K: usize>(
         field.is_settled(&[s.read_each(*rows)]);
     }
     // Each product is a chain of sums, so they take turns.
-    let mut sums = [[s.zero_sums(); K]; J];
+    let mut sums = earlier.unwrap_or([[s.zero_sums(); K]; J]);
     unroll!(PAIR in 0, 8 => for j in 0..J {
         let pairs = s.window_pairs(windows[j], 15 - 2 * PAIR);
         for k in 0..K {
-            sums[j][k] = s.weigh_rows::<PAIR>((PAIR > 0).then_some(sums[j][k]), pairs, rows[j][k]);
+            let so_far = (PAIR > 0 || earlier.is_some()).then_some(sums[j][k]);
+            sums[j][k] = s.weigh_rows::<PAIR>(so_far, pairs, rows[j][k]);
         }
     });
     sums

@@ -36,33 +36,27 @@ pub(super) fn set<L: Copy + From<i16>>(column: &mut Column<L>, constants: [i16; 
 }
 
 /// Multiplies a column by a matrix in place, where `entries[j][k]` takes polynomial `j` to `k`. It
-/// writes `rows`, and on a wide back end perhaps a neighbour.
+/// writes `rows`, and perhaps their neighbours.
 pub(super) fn apply<S: RowWise>(
     s: S,
     plan: &Plan,
-    [[a, b], [c, d]]: [[&Row<S::Lane>; 2]; 2],
+    entries: [[&Row<S::Lane>; 2]; 2],
     [top, bottom]: &mut Column<S::Lane>,
     rows: Range<usize>,
 ) {
-    let rows = PAD - 1 + (rows.start & !(S::ROWS - 1))..PAD + rows.end.next_multiple_of(S::ROWS);
+    let rows = PAD - 1 + (rows.start & !1)..PAD + rows.end.next_multiple_of(2);
     let (mut top, mut bottom) = (&mut top[rows.clone()], &mut bottom[rows]);
     pass!(s, {
         let field = Field::new(s, plan);
-        let entries = [[[a; 2], [b; 2]], [[c; 2], [d; 2]]];
         // Downwards, because each row needs the one below it.
-        while top.len() > S::ROWS {
-            let first = top.len() - S::ROWS;
-            let windows = [
-                windows(s, &top[first - 1..]),
-                windows(s, &bottom[first - 1..]),
-            ];
-            let [of_top, of_bottom] = row_products(field, windows, entries);
-            let [new_top, new_bottom] = field.settle([
-                reduce(field, s.add_sums(of_top[0], of_bottom[0]), 2),
-                reduce(field, s.add_sums(of_top[1], of_bottom[1]), 2),
-            ]);
-            s.write(&mut top[first..], s.unweave(new_top));
-            s.write(&mut bottom[first..], s.unweave(new_bottom));
+        while let (Some(of_top), Some(of_bottom)) = (top.last_chunk(), bottom.last_chunk()) {
+            let block = Block::new(field, None, [of_top, of_bottom], entries);
+            let first = top.len() - 2;
+            unroll!(ROW in 0, 2 => if ROW * S::ROWS < 2 {
+                let [new_top, new_bottom] = field.settle(block.reduce(field, ROW, 2));
+                s.write(&mut top[first + ROW..], s.unweave(new_top));
+                s.write(&mut bottom[first + ROW..], s.unweave(new_bottom));
+            });
             (top, bottom) = (&mut top[..first], &mut bottom[..first]);
         }
     });
@@ -81,10 +75,11 @@ pub(super) fn times_series<S: RowWise>(
 ) {
     /// So many products fit a sum for every `q`.
     const TERMS: usize = 4;
+    let len = len.next_multiple_of(2);
     pass!(s, {
         let field = Field::new(s, plan);
         for (poly, swapped) in column.iter().zip(&mut *spare) {
-            let rows = groups(&poly[PAD..][..len.next_multiple_of(S::ROWS)], S::ROWS);
+            let rows = groups(&poly[PAD..][..len], S::ROWS);
             for (rows, swapped) in rows.zip(groups_mut(swapped, S::ROWS)) {
                 s.write(swapped, s.swap_pairs(s.read(rows)));
             }
@@ -92,27 +87,76 @@ pub(super) fn times_series<S: RowWise>(
 
         let (top, bottom) = (&spare[0][..len], &spare[1][..len]);
         let series = &series[16 * PAD + start - 16 * len..].as_chunks().0[..len + 2];
-        for row in (0..2).step_by(S::ROWS) {
-            let mut totals = [s.splat(0); 2];
-            for group in 0..len.div_ceil(TERMS) {
-                let mut sums = [s.zero_sums(); 2];
-                for i in TERMS * group..len.min(TERMS * (group + 1)) {
-                    let windows = [windows(s, &series[row + len - 1 - i..])];
-                    let [terms] = row_products(field, windows, [[[&top[i]; 2], [&bottom[i]; 2]]]);
-                    sums = [s.add_sums(sums[0], terms[0]), s.add_sums(sums[1], terms[1])];
-                }
-                totals = field.settle([
-                    s.add(totals[0], reduce(field, sums[0], TERMS)),
-                    s.add(totals[1], reduce(field, sums[1], TERMS)),
-                ]);
+        let mut totals = [[s.splat(0); 2]; 2];
+        for group in 0..len.div_ceil(TERMS) {
+            let mut block = Block([[s.zero_sums(); 2]; 2]);
+            for pair in TERMS / 2 * group..(len / 2).min(TERMS / 2 * (group + 1)) {
+                let terms = [2 * pair, 2 * pair + 1];
+                let rows = terms.map(|i| &series[len - 1 - i..][..3].as_chunks().0[0]);
+                let entries = terms.map(|i| [&top[i], &bottom[i]]);
+                block = Block::new(field, Some(block), rows, entries);
             }
-            unroll!(K in 0, 2 => s.write(&mut out[K][row..], s.unweave(totals[K])));
+            unroll!(ROW in 0, 2 => if ROW * S::ROWS < 2 {
+                let ([a, b], [c, d]) = (totals[ROW], block.reduce(field, ROW, TERMS));
+                totals[ROW] = field.settle([s.add(a, c), s.add(b, d)]);
+            });
         }
+        unroll!(ROW in 0, 2 => if ROW * S::ROWS < 2 {
+            unroll!(K in 0, 2 => s.write(&mut out[K][ROW..], s.unweave(totals[ROW][K])));
+        });
     });
 }
 
-/// The windows of the vector that starts at the second of `rows`. Each ends with its own row.
-#[inline(always)]
-fn windows<S: RowWise>(s: S, rows: &[Row<S::Lane>]) -> Windows<'_, S::Lane> {
-    s.per_row(|row| &rows[row..][..2].as_chunks().0[0])
+/// Two rows of both polynomials of a column, as sums that are not yet reduced.
+///
+/// That fills the registers. With one row in a vector, each row has its own sums, and both share
+/// the loads of an entry. With two, each term has its own, so that they need not wait for each other.
+#[derive(Clone, Copy)]
+struct Block<S: RowWise>([[S::Sums; 2]; 2]);
+
+impl<S: RowWise> Block<S> {
+    /// Adds two terms to any `earlier` ones: the last two of each `rows[j]`, times `entries[j]`.
+    #[inline(always)]
+    fn new(
+        field: Field<S>,
+        earlier: Option<Self>,
+        rows: [&[Row<S::Lane>; 3]; 2],
+        [[a, b], [c, d]]: [[&Row<S::Lane>; 2]; 2],
+    ) -> Self {
+        let windows = |j: usize, first: usize| -> Windows<S::Lane> {
+            (field.s).per_row(|row| &rows[j][first + row..][..2].as_chunks().0[0])
+        };
+        let (entries, mut sums) = ([[[a; 2], [b; 2]], [[c; 2], [d; 2]]], earlier.map(|b| b.0));
+        if S::ROWS == 2 {
+            return Self(row_products(
+                field,
+                sums,
+                [windows(0, 0), windows(1, 0)],
+                entries,
+            ));
+        }
+        sums = Some(row_products(
+            field,
+            sums,
+            [windows(0, 0), windows(0, 1)],
+            [entries[0]; 2],
+        ));
+        Self(row_products(
+            field,
+            sums,
+            [windows(1, 0), windows(1, 1)],
+            [entries[1]; 2],
+        ))
+    }
+
+    /// The woven vector of each polynomial that starts at `row`, after so many terms.
+    #[inline(always)]
+    fn reduce(self, field: Field<S>, row: usize, terms: usize) -> [S::Vector; 2] {
+        let ([[a, b], [c, d]], s) = (self.0, field.s);
+        let [top, bottom] = match S::ROWS {
+            2 => [s.add_sums(a, c), s.add_sums(b, d)],
+            _ => self.0[row],
+        };
+        [reduce(field, top, terms), reduce(field, bottom, terms)]
+    }
 }
