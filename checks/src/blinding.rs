@@ -76,7 +76,7 @@ fn blind<P: ParameterSet>(keys: &[Vec<u8>]) -> Rq<P::Ring> {
         ]);
         sum = from_fn(|i| sum[i].wrapping_add(rho_hash[i]));
     }
-    let mut stream = ChaCha12Rng::from_seed(hash(&[&[5], &sum, &keys[0][..packed]]));
+    let mut stream = ChaCha12Rng::from_seed(hash(&[&[5], &sum, &keys[0][..78]]));
 
     // Eight blocks go side by side, and a run that ends early takes their last words.
     let coefficients = (0..p).map(|i| {

@@ -235,7 +235,8 @@ fn set_v<P: ParameterSet>(
 /// The blind `u` of [`Fact::BlindedProduct`](sntrup_arith::internal::Fact::BlindedProduct).
 ///
 /// It depends on every `ρ`, so that whoever gets one key of a batch learns nothing of the others. It
-/// depends on an `f` too, so that it is no worse for a `ρ` that has leaked or been used before.
+/// depends on an `f` too, so that it is no worse for a `ρ` that has leaked or been used before. As much
+/// of that as fits one block of the hash has over 250 bits of min-entropy.
 fn sample_blind<'o, P: ParameterSet>(
     ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
     keys: &[DecapsulationKey<P>],
@@ -249,7 +250,7 @@ fn sample_blind<'o, P: ParameterSet>(
     }
     let mut seed = ring
         .hasher()
-        .hash(prefix::BLIND, [&sum, keys[0].packed_f.as_ref()]);
+        .hash(prefix::BLIND, [&sum, &keys[0].packed_f.as_ref()[..78]]);
     let u = ring.sample_blind(&seed, out);
     wipe(&mut sum);
     wipe(&mut seed);

@@ -67,7 +67,7 @@ pub(crate) fn invert<S: RowWise>(
     let fg = &mut [f, g];
     let (hops, f0) = second_half(s, plan, stepper, (fg, fg_degree), rest);
     let weights = fg;
-    multiply_up(s, plan, hops, weights);
+    multiply_up(s, plan, timing, hops, weights);
     let last_v = weighted_sum(s, plan, weights, [v, r], rest);
     divide(s.narrow(), plan, last_v, f0);
     reverse(s, &last_v.as_flattened()[..p], out.as_flattened_mut());
@@ -130,12 +130,26 @@ fn second_half<'a, S: RowWise>(
 }
 
 /// Writes the top row of the product of `hops`.
-fn multiply_up<S: RowWise>(s: S, plan: &Plan, hops: &[Hop<S::Lane>], top: &mut Column<S::Lane>) {
+fn multiply_up<S: RowWise>(
+    s: S,
+    plan: &Plan,
+    timing: Timing,
+    hops: &[Hop<S::Lane>],
+    top: &mut Column<S::Lane>,
+) {
     let mut degree = 0;
     column::set(top, [1, 0]);
     for hop in hops.iter().rev() {
         degree = plan.p.min(degree + hop::DEGREE);
         column::apply(s, plan, hop::by_row(hop), top, 0..rows_to(degree));
+        if timing == Timing::Variable {
+            // The last hops fall short of the bound, and all the others would pay for that.
+            let is_used = |i: &usize| {
+                top.iter()
+                    .any(|poly| poly[PAD..].as_flattened()[*i] != 0.into())
+            };
+            degree = (0..=degree).rfind(is_used).unwrap_or(0);
+        }
     }
 }
 
