@@ -126,27 +126,16 @@ impl<S: RowWise> Block<S> {
         let windows = |j: usize, first: usize| -> Windows<S::Lane> {
             (field.s).per_row(|row| &rows[j][first + row..][..2].as_chunks().0[0])
         };
-        let (entries, mut sums) = ([[[a; 2], [b; 2]], [[c; 2], [d; 2]]], earlier.map(|b| b.0));
-        if S::ROWS == 2 {
-            return Self(row_products(
-                field,
-                sums,
-                [windows(0, 0), windows(1, 0)],
-                entries,
-            ));
-        }
-        sums = Some(row_products(
-            field,
-            sums,
-            [windows(0, 0), windows(0, 1)],
-            [entries[0]; 2],
-        ));
-        Self(row_products(
-            field,
-            sums,
-            [windows(1, 0), windows(1, 1)],
-            [entries[1]; 2],
-        ))
+        let [of_first, of_last] = [[[a; 2], [b; 2]], [[c; 2], [d; 2]]];
+        let mut sums = earlier.map(|block| block.0);
+        Self(if S::ROWS == 2 {
+            let by_term = [windows(0, 0), windows(1, 0)];
+            row_products(field, sums, by_term, [of_first, of_last])
+        } else {
+            let by_row = |j| [windows(j, 0), windows(j, 1)];
+            sums = Some(row_products(field, sums, by_row(0), [of_first; 2]));
+            row_products(field, sums, by_row(1), [of_last; 2])
+        })
     }
 
     /// The woven vector of each polynomial that starts at `row`, after so many terms.
