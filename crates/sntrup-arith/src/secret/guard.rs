@@ -20,6 +20,9 @@ const SPILLS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64
 ///
 /// Only the outermost call of an operation is guarded, so sweeps never nest. Without optimisation
 /// frames are far larger, and the sweep promises nothing.
+///
+/// Unused bytes in a result can carry out what was on the stack where it was made. That matters if
+/// `body` has had secrets in its frames by then, and the wiping check looks for it.
 #[inline(always)]
 pub fn guarded<T>(body: impl FnOnce() -> T) -> T {
     struct Exit<T>(PhantomData<T>);

@@ -123,8 +123,7 @@ fn is_affordable(kdf: &Kdf) -> bool {
 
 /// [`guarded`], for ciphers whose frames go deeper than its sweep. AES on AVX-512 comes within 1 KiB of this one.
 ///
-/// `T` must have no unused bytes, which a `SecretDocument` and most errors have. Built over a cipher's
-/// dead frames, they would carry a piece of those out.
+/// A `SecretDocument` and most errors have unused bytes, so none is made in `body` once a cipher has run.
 fn guarded_deeply<T>(body: impl FnOnce() -> T) -> T {
     let outcome = guarded(body);
     zeroize::zeroize_stack::<{ 12 << 10 }>();

@@ -242,6 +242,9 @@ fn sample_blind<'o, P: ParameterSet>(
     keys: &[DecapsulationKey<P>],
     out: &'o mut Rq<P::Ring>,
 ) -> &'o mut Rq<P::Ring> {
+    /// What one block of SHA-512 has room for, beside the prefix and the sum.
+    const OF_F: usize = 111 - 1 - 32;
+
     let mut sum = [0u8; 32];
     for key in keys {
         for (sum, byte) in sum.iter_mut().zip(&key.rho_hash) {
@@ -250,7 +253,7 @@ fn sample_blind<'o, P: ParameterSet>(
     }
     let mut seed = ring
         .hasher()
-        .hash(prefix::BLIND, [&sum, &keys[0].packed_f.as_ref()[..78]]);
+        .hash(prefix::BLIND, [&sum, &keys[0].packed_f.as_ref()[..OF_F]]);
     let u = ring.sample_blind(&seed, out);
     wipe(&mut sum);
     wipe(&mut seed);

@@ -11,7 +11,7 @@ use crate::multiply::pointwise::{Windows, reduce, row_products};
 use crate::ring::trinomial::rows;
 use crate::simd::{Row, RowWise, pass};
 
-/// The rows of zeros on each side of a polynomial. Two keep a wide vector aligned.
+/// The rows of zeros on each side of a polynomial. A [`Block`] may reach into both.
 pub(super) const PAD: usize = 2;
 
 /// Two padded polynomials of degree at most `p`.
@@ -64,7 +64,7 @@ pub(super) fn apply<S: RowWise>(
 
 /// Writes two rows of a padded series times the first `len` rows of a column, from `x^start` up.
 ///
-/// `len` is at most `rows_to(start)`, and `spare` may hold anything.
+/// `len` is at most `rows_to(start)`, and the next row is zero. `spare` may hold anything.
 pub(super) fn times_series<S: RowWise>(
     s: S,
     plan: &Plan,

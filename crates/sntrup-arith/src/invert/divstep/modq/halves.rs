@@ -143,7 +143,7 @@ fn multiply_up<S: RowWise>(
         degree = plan.p.min(degree + hop::DEGREE);
         column::apply(s, plan, hop::by_row(hop), top, 0..rows_to(degree));
         if timing == Timing::Variable {
-            // The last hops fall short of the bound, and all the others would pay for that.
+            // The last hops are short. Without this, every earlier one would multiply rows of zeros.
             let is_used = |i: &usize| {
                 top.iter()
                     .any(|poly| poly[PAD..].as_flattened()[*i] != 0.into())
