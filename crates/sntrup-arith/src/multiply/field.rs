@@ -192,15 +192,19 @@ impl<S: RowWise, const PAIRS: usize> Symmetric<S, PAIRS> {
         rows: &[Row<S::Lane>],
         indices: impl Fn(usize) -> [usize; 2],
     ) -> Self {
-        let mut sums = [s.pair_up(s.splat(0), s.splat(0)); PAIRS];
-        let mut differences = sums;
+        // Built in place: a second copy could take a frame past the sweep.
+        let zeros = s.pair_up(s.splat(0), s.splat(0));
+        let mut terms = Self {
+            sums: [zeros; PAIRS],
+            differences: [zeros; PAIRS],
+        };
         unroll!(I in 0, PAIRS => step!(s, {
             let ([a, b], [c, d]) = (indices(2 * I), indices(2 * I + 1));
             let [a, b] = [read_or_zero(s, rows, a), read_or_zero(s, rows, b)];
             let [c, d] = [read_or_zero(s, rows, c), read_or_zero(s, rows, d)];
-            sums[I] = s.pair_up(s.add(a, b), s.add(c, d));
-            differences[I] = s.pair_up(s.sub(a, b), s.sub(c, d));
+            terms.sums[I] = s.pair_up(s.add(a, b), s.add(c, d));
+            terms.differences[I] = s.pair_up(s.sub(a, b), s.sub(c, d));
         }));
-        Self { sums, differences }
+        terms
     }
 }
