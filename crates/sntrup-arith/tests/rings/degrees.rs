@@ -1,7 +1,7 @@
 //! The inversions that are sized for the usual degrees, on inputs that are built to leave them.
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use chacha20::ChaCha12Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use sntrup_arith::internal::{Arithmetic, zeros};
 use sntrup_arith::{Backend, R3, Ring, Rq};
 
@@ -11,7 +11,7 @@ use crate::oracle::{self, term};
 for_each_ring!(in_rq, in_r3);
 
 /// A random polynomial of exactly this degree, as `p` coefficients.
-fn random(rng: &mut TestRng, p: usize, degree: usize, modulus: i16) -> Vec<i16> {
+fn random(rng: &mut ChaCha12Rng, p: usize, degree: usize, modulus: i16) -> Vec<i16> {
     let mut poly = term(p, 1, degree);
     poly[..degree].fill_with(|| oracle::centre(rng.next_u32().into(), modulus));
     poly
@@ -21,7 +21,7 @@ fn random(rng: &mut TestRng, p: usize, degree: usize, modulus: i16) -> Vec<i16> 
 ///
 /// That is `r/v`, where `r` is the lower remainder and `v` its cofactor, unless they share a factor.
 fn with_fall(
-    rng: &mut TestRng,
+    rng: &mut ChaCha12Rng,
     (p, modulus): (usize, i16),
     (from, fall): (usize, usize),
     invert: impl Fn(&[i16]) -> Option<Vec<i16>>,
@@ -46,7 +46,7 @@ fn everywhere(p: usize, falls: &[usize]) -> Vec<(usize, usize)> {
 }
 
 fn in_rq<R: Ring>() {
-    let rng = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let rng = &mut ChaCha12Rng::seed_from_u64(761);
     let element = |a: &[i16]| Rq::<R>::from_coefficients(a).unwrap();
     let invert = |a: &[i16]| Some(element(a).invert(Backend::detect()).coefficients().to_vec());
     // These meet every step of a hop, on both sides of the place where the halves meet.
@@ -74,7 +74,7 @@ fn in_rq<R: Ring>() {
 }
 
 fn in_r3<R: Ring>() {
-    let rng = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let rng = &mut ChaCha12Rng::seed_from_u64(761);
     let element = |a: &[i16]| R3::<R>::from_coefficients(a).unwrap();
     let invert = |a: &[i16]| {
         Some(
