@@ -49,6 +49,7 @@ pub(crate) fn invert_public_on(
 ) {
     match backend.0 {
         Kind::Portable(s) => plain::invert(s, plan, input, scratch, out),
+        #[allow(unreachable_patterns, reason = "some targets have no other back end")]
         _ => dispatch!(backend, |s| invert(
             s,
             plan,
