@@ -6,7 +6,7 @@ use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
 use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
 use rustls_sntrup::{X25519_SNTRUP761, X25519_SNTRUP857};
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
@@ -68,19 +68,19 @@ const OPERATIONS: [&str; 8] = [
 /// Prints the depth of each of [`OPERATIONS`].
 fn row<P: ParameterSet>(backend: Backend) -> io::Result<()> {
     let rng = &mut ChaCha12Rng::seed_from_u64(0);
-    let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
+    let dk = DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap();
     let (sk, ek) = (dk.to_bytes(), dk.encapsulation_key());
-    let (ct, _) = ek.encapsulate_secret(rng).unwrap();
+    let (ct, _) = ek.encapsulate_secret_on(backend, rng).unwrap();
 
     let depths = [
         depth(|| DecapsulationKey::<P>::try_from_rng_on(backend, rng))?,
-        depth(|| generate_on::<P, Toom>(backend, 200, rng))?,
+        depth(|| generate_on::<P, Fastest>(backend, 200, rng))?,
         depth(|| EncapsulationKey::<P>::from_bytes_on(backend, ek.as_bytes()))?,
         depth(|| DecapsulationKey::<P>::from_bytes_on(backend, &sk))?,
         depth(|| ek.encapsulate_secret_on(backend, rng))?,
-        depth(|| encapsulate_on::<P, Toom>(backend, ek.as_bytes(), rng))?,
+        depth(|| encapsulate_on::<P, Fastest>(backend, ek.as_bytes(), rng))?,
         depth(|| dk.decapsulate_secret_on(backend, &ct))?,
-        depth(|| decapsulate_on::<P, Toom>(backend, &sk, &ct))?,
+        depth(|| decapsulate_on::<P, Fastest>(backend, &sk, &ct))?,
     ];
     let cells = depths.map(|depth| format!("{:>14.1}", kib(depth))).concat();
     println!("{:<12}{backend:<10}{cells}", P::NAME);

@@ -11,6 +11,7 @@ mod measure;
 
 mod systems;
 
+use std::collections::HashMap;
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
 use rand_core::{Rng, SeedableRng};
 use sntrup_arith::{Backend, R3, Ring, Rq, karatsuba, ntt, schonhage};
+use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 fn main() {
@@ -65,17 +67,22 @@ fn big_ring<R: Ring>(mut table: Table, rng: &mut ChaCha12Rng) {
 }
 
 fn kem<P: ParameterSet>(mut table: Table, rng: &mut ChaCha12Rng) {
-    let dk = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
-    let ek = dk.encapsulation_key();
-    let (ct, _) = ek.encapsulate_secret(rng).unwrap();
+    let first = DecapsulationKey::<P>::try_from_rng(rng).unwrap();
+    let (ct, _) = first.encapsulation_key().encapsulate_secret(rng).unwrap();
+    let import =
+        |backend| DecapsulationKey::<P>::from_bytes_on(backend, &first.to_bytes()).unwrap();
+    let keys = HashMap::<_, _>::from_iter(Backend::available().map(|on| (on, import(on))));
     table.row("generate", |backend| {
         DecapsulationKey::<P>::try_from_rng_on(backend, rng).unwrap()
     });
     table.row("encapsulate", |backend| {
-        ek.encapsulate_secret_on(backend, rng).unwrap()
+        keys[&backend]
+            .encapsulation_key()
+            .encapsulate_secret_on(backend, rng)
+            .unwrap()
     });
     table.row("decapsulate", |backend| {
-        dk.decapsulate_secret_on(backend, &ct).unwrap()
+        keys[&backend].decapsulate_secret_on(backend, &ct).unwrap()
     });
 }
 

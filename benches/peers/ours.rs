@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
@@ -32,7 +32,7 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     }
 
     fn generate_batch(self, rng: &mut Generator) -> Vec<Self::KeyPair> {
-        generate_on::<P, Toom>(self.0, BATCH, rng).unwrap()
+        generate_on::<P, Fastest>(self.0, BATCH, rng).unwrap()
     }
 
     fn secret_key(pair: &Self::KeyPair) -> &Self::SecretKey {
@@ -67,12 +67,12 @@ impl<P: ParameterSet> Implementation for Ours<P> {
     }
 
     fn encapsulate_from_bytes(self, key: &[u8], rng: &mut Generator) -> (Vec<u8>, SharedKey) {
-        let (ciphertext, secret) = encapsulate_on::<P, Toom>(self.0, key, rng).unwrap();
+        let (ciphertext, secret) = encapsulate_on::<P, Fastest>(self.0, key, rng).unwrap();
         (ciphertext.to_vec(), *secret.as_bytes())
     }
 
     fn decapsulate_from_bytes(self, key: &[u8], ciphertext: &[u8]) -> SharedKey {
-        *decapsulate_on::<P, Toom>(self.0, key, ciphertext)
+        *decapsulate_on::<P, Fastest>(self.0, key, ciphertext)
             .unwrap()
             .as_bytes()
     }

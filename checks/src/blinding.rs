@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng};
 use sha2::{Digest, Sha512};
-use sntrup_arith::internal::{Arithmetic, Fact, Layout, Toom, zeros};
+use sntrup_arith::internal::{Arithmetic, Fact, Fastest, Layout, zeros};
 use sntrup_arith::{R3, Ring, Ring761, Rq};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::kem::KeyExport;
@@ -45,7 +45,7 @@ pub fn run() {
 fn check<P: ParameterSet>() {
     let p = P::Ring::P;
     for (backend, count) in [(Backend::detect(), 1), (Backend::TWIN, 2)] {
-        let keys = generate_on::<P, Toom>(backend, count, &mut SecretRng::new()).unwrap();
+        let keys = generate_on::<P, Fastest>(backend, count, &mut SecretRng::new()).unwrap();
         let mut keys = Vec::from_iter(keys.iter().map(|key| key.to_bytes().to_vec()));
         keys.iter_mut().for_each(|key| mark_public(&mut key[..]));
 

@@ -7,7 +7,7 @@ use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
 use serde::de::value::{self, BytesDeserializer};
 use serde::{Deserialize, Serialize};
-use sntrup_arith::internal::{Fact, Keystream, Multiplier, Paper, Toom, on_stack, zeros};
+use sntrup_arith::internal::{Fact, Fastest, Keystream, Multiplier, Paper, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::{Generation, decapsulate_on, encapsulate_on};
@@ -100,7 +100,7 @@ pub fn run_one(set: &str, backend: Backend) {
 
 fn check_set<P: ParameterSet>(backend: Backend) {
     check_kem::<P>(backend);
-    check_from_bytes::<P, Toom>(backend);
+    check_from_bytes::<P, Fastest>(backend);
     check_unrepeatable::<P>(backend);
     check_polynomials::<P>(backend);
 }
@@ -132,7 +132,7 @@ fn check_kem<P: ParameterSet>(backend: Backend) {
     // A batch rejects that g in another way.
     rng.zero_next = true;
     // Five keys fill the lanes of a narrow hash, with one left over, and need those of a wide one.
-    let batch = generate_on::<P, Toom>(backend, 5, rng).unwrap();
+    let batch = generate_on::<P, Fastest>(backend, 5, rng).unwrap();
     assert_eq!(declassified(), GENERATION);
 
     for generated in [&lone, &batch[3]] {

@@ -5,7 +5,7 @@ use std::thread;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_batch::Pool;
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, KeyExport};
@@ -48,7 +48,7 @@ fn exercise<P: ParameterSet>(backend: Backend, digest: &mut DefaultHasher) {
     alone(|| digest.write(&P::generate_keypair_from_rng(rng).0.to_bytes()));
     alone(|| assert!(Pool::<P>::new().take().is_ok()));
 
-    let keys = alone(|| generate_on::<P, Toom>(backend, 5, rng).unwrap());
+    let keys = alone(|| generate_on::<P, Fastest>(backend, 5, rng).unwrap());
     let key = &keys[4];
     alone(|| {
         let imported = DecapsulationKey::<P>::from_bytes_on(backend, &key.to_bytes());

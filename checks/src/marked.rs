@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
-use sntrup_arith::internal::{Arithmetic, Layout, Toom, zeros};
+use sntrup_arith::internal::{Arithmetic, Fastest, Layout, zeros};
 use sntrup_arith::{R3, Ring, Ring761, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::encapsulate_on;
@@ -21,14 +21,14 @@ pub fn run() {
 fn kem(backend: Backend) {
     let rng = &mut ChaCha12Rng::from_seed([3; 32]);
     let keys = marked(backend, "32 keys in a batch", || {
-        generate_on::<Sntrup761, Toom>(backend, 32, rng).unwrap()
+        generate_on::<Sntrup761, Fastest>(backend, 32, rng).unwrap()
     });
     marked(backend, "Key alone", || {
         DecapsulationKey::<Sntrup761>::try_from_rng_on(backend, rng).unwrap()
     });
     let public = keys[0].encapsulation_key().as_bytes();
     let (ciphertext, sent) = marked(backend, "Encapsulate, from key bytes", || {
-        encapsulate_on::<Sntrup761, Toom>(backend, public, rng).unwrap()
+        encapsulate_on::<Sntrup761, Fastest>(backend, public, rng).unwrap()
     });
     let received = marked(backend, "Decapsulate, parsed key", || {
         keys[0].decapsulate_secret_on(backend, &ciphertext).unwrap()

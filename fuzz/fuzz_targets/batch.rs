@@ -4,7 +4,7 @@
 
 use arbitrary::Arbitrary;
 use libfuzzer_sys::fuzz_target;
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_arith::{Backend, Ring};
 use sntrup_batch::internal::generate_on;
 use sntrup_fuzz::{Script, Set, noise, observe, with_set};
@@ -36,7 +36,7 @@ fuzz_target!(|input: Input| with_set!(input.set, check(&input)));
 fn check<P: ParameterSet>(input: &Input) {
     let (n, backend) = input.batch();
     let [mut batch_rng, mut serial_rng] = [(); 2].map(|()| input.script.generator(P::Ring::P));
-    let batch = generate_on::<P, Toom>(backend, n, &mut batch_rng);
+    let batch = generate_on::<P, Fastest>(backend, n, &mut batch_rng);
     let serial: Result<Vec<_>, _> = (0..n)
         .map(|_| DecapsulationKey::<P>::try_from_rng(&mut serial_rng))
         .collect();

@@ -6,6 +6,10 @@ shopt -s inherit_errexit
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 target_dir=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 
+# Cargo's arguments for the C library as it is installed.
+# shellcheck disable=SC2034 # Only some scripts use it.
+c_library=(--locked --profile c --package sntrup-ffi --features standalone)
+
 fail() {
     echo "FAILED: $*" >&2
     exit 1

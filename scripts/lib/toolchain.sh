@@ -31,10 +31,10 @@ use_minimum_rust() {
 use_target() {
     rustup_has "$1" && return
     case $1 in
-    aarch64-unknown-linux-gnu | wasm32-unknown-unknown | *-apple-darwin | x86_64-pc-windows-msvc)
+    aarch64-unknown-linux-gnu | wasm32-* | *-apple-darwin | x86_64-pc-windows-msvc)
         NO_RUSTUP=1 use_minimum_rust "$1"
         ;;
-    *-none-*) use_rust_source core,alloc ;;
+    *-none-* | mips-*) use_rust_source core,alloc ;;
     *) use_rust_source std ;;
     esac
 }

@@ -1,24 +1,32 @@
-// Each machine is a function that starts the program afresh and gives it one request. It returns
-// the answer and the bytes of stack used, and throws unless the program read the whole request.
+// Each machine is a function that starts the program afresh and gives it one request. It returns the
+// answer, and where it can the stack from the deepest byte that was written. Further arguments go to qemu.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomFillSync } from "node:crypto";
 import { readFileSync } from "node:fs";
 
-export function cortexM(program) {
-  const board = ["-machine", "mps2-an386", "-nodefaults", "-display", "none"];
-  return (input) => {
-    const output = execFileSync("qemu-system-arm", [...board, "-semihosting", "-kernel", program], {
-      input,
-      stdio: "pipe",
-      timeout: 60_000,
-    });
-    return { answer: output.subarray(0, -4), stack: output.readUInt32LE(output.length - 4) };
+export function machineFor(program) {
+  if (program.endsWith(".wasm")) return wasm(program);
+  return program.includes("/mips-") ? mips(program) : cortexM(program);
+}
+
+const emulate = (qemu, options, input) => execFileSync(qemu, options, { input, stdio: "pipe", timeout: 120_000 });
+
+function cortexM(program) {
+  const board = ["-machine", "mps2-an386", "-nodefaults", "-display", "none", "-semihosting"];
+  return (input, ...options) => {
+    const output = emulate("qemu-system-arm", [...board, ...options, "-kernel", program], input);
+    const end = output.length - 4 - output.readUInt32LE(output.length - 4);
+    return { answer: output.subarray(0, end), stack: output.subarray(end, -4) };
   };
 }
 
-export function wasm(program) {
+function mips(program) {
+  return (input, ...options) => ({ answer: emulate("qemu-mips", [...options, program], input) });
+}
+
+function wasm(program) {
   // Rust puts the stack at the start of memory, and by default gives it this much.
   const STACK = 1 << 20;
   const PAINT = 0xcc;
@@ -40,7 +48,7 @@ export function wasm(program) {
     memory(0, STACK).fill(PAINT);
     exports.answer();
     assert.equal(input.length, 0, "some of the request was not read");
-    const stack = STACK - memory(0, STACK).findIndex((byte) => byte !== PAINT);
+    const stack = memory(0, STACK).subarray(memory(0, STACK).findIndex((byte) => byte !== PAINT));
     return { answer: Buffer.concat(output), stack };
   };
 }

@@ -3,30 +3,36 @@
 use core::panic::PanicInfo;
 
 use cortex_m_rt::{ExceptionFrame, STACK_PAINT_VALUE, entry, exception};
-use semihosting::io::{Read, Write, stdin, stdout};
+use semihosting::io::{self, Read, Write, stdin, stdout};
 use semihosting::process;
 
-/// The answer is followed by the bytes of stack that it took.
+/// The answer is followed by the stack as it left it, from the deepest word that it wrote.
 #[entry]
 fn main() -> ! {
     #[cfg(feature = "batch")]
     heap::init();
     crate::answer();
-    assert_eq!(stdin().unwrap().read(&mut [0]).unwrap(), 0);
-    write(&stack_used().to_le_bytes());
+    assert_eq!(done(done(stdin()).read(&mut [0])), 0);
+    write_stack();
     process::exit(0)
 }
 
 pub fn read(out: &mut [u8]) {
-    stdin().unwrap().read_exact(out).unwrap();
+    done(done(stdin()).read_exact(out));
 }
 
 pub fn write(bytes: &[u8]) {
-    stdout().unwrap().write_all(bytes).unwrap();
+    done(done(stdout()).write_all(bytes));
 }
 
-/// The runtime paints the stack at reset. This finds the deepest word that has changed since.
-fn stack_used() -> usize {
+/// `unwrap` would link the 10 KB that print a semihosting error, which no real device has.
+fn done<T>(result: io::Result<T>) -> T {
+    result.unwrap_or_else(|_| process::exit(3))
+}
+
+/// The runtime paints the stack at reset. This writes all from the deepest word that has changed
+/// since, and then the length of that.
+fn write_stack() {
     unsafe extern "C" {
         static _stack_end: u32;
         static _stack_start: u32;
@@ -35,12 +41,15 @@ fn stack_used() -> usize {
         (&raw const _stack_end).addr(),
         (&raw const _stack_start).addr(),
     );
-    let is_used = |&address: &usize| {
-        // SAFETY: the word is aligned and in RAM, and a volatile read may go outside any allocation.
-        let word = unsafe { core::ptr::with_exposed_provenance::<u32>(address).read_volatile() };
-        word != STACK_PAINT_VALUE
-    };
-    top - (bottom..top).step_by(4).find(is_used).unwrap()
+    // SAFETY: each word is aligned and in RAM, and a volatile read may go outside any allocation.
+    let word = |at| unsafe { core::ptr::with_exposed_provenance::<u32>(at).read_volatile() };
+    let is_used = |at: &usize| word(*at) != STACK_PAINT_VALUE;
+    let deepest = (bottom..top).step_by(4).find(is_used).unwrap();
+    let mut out = done(stdout());
+    for at in (deepest..top).step_by(4) {
+        done(out.write_all(&word(at).to_le_bytes()));
+    }
+    write(&(top - deepest).to_le_bytes());
 }
 
 /// Prints nothing, so that the program's size is not that of the formatting code.

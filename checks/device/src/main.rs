@@ -3,14 +3,18 @@
 //! A request is a byte for the set, a byte for the operation, and the operation's inputs, with its
 //! random bytes last. The answer is the operation's outputs.
 
-#![cfg_attr(target_os = "none", no_std)]
+#![cfg_attr(not(target_family = "wasm"), no_std)]
 #![no_main]
 
 #[cfg_attr(target_os = "none", path = "cortex_m.rs")]
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_family = "wasm", path = "wasm.rs")]
 mod machine;
+#[cfg(feature = "planted-faults")]
+mod planted;
 
 use core::convert::Infallible;
+use core::hint::black_box;
 
 use machine::{read, write};
 use sntrup_kem::kem::{Key, KeyExport};
@@ -18,6 +22,7 @@ use sntrup_kem::rand_core::{TryCryptoRng, TryRng, utils};
 use sntrup_kem::{Ciphertext, DecapsulationKey, EncapsulationKey, ParameterSet};
 
 fn answer() {
+    trace_begins();
     match read_byte() {
         #[cfg(feature = "sntrup653")]
         0 => operate::<sntrup_kem::Sntrup653>(),
@@ -31,12 +36,25 @@ fn answer() {
         4 => operate::<sntrup_kem::Sntrup1013>(),
         #[cfg(feature = "sntrup1277")]
         5 => operate::<sntrup_kem::Sntrup1277>(),
-        #[cfg(feature = "planted-division")]
-        6 => planted_division(),
+        #[cfg(feature = "planted-faults")]
+        6 => planted::operate(),
         #[cfg(feature = "ssh")]
         7 => ssh(),
         _ => panic!("no such set"),
     }
+    trace_ends();
+}
+
+// Marks for `host/trace.mjs`. Their bodies differ so that the compiler does not merge them.
+
+#[inline(never)]
+fn trace_begins() {
+    black_box(true);
+}
+
+#[inline(never)]
+fn trace_ends() {
+    black_box(false);
 }
 
 /// The operations are not inlined, so that each is charged for its own stack alone. They borrow
@@ -47,6 +65,8 @@ fn operate<P: ParameterSet>() {
         b'k' => generate::<P>(),
         b'e' => encapsulate::<P>(),
         b'd' => decapsulate::<P>(),
+        #[cfg(feature = "every-set")]
+        b'n' => write(sntrup_kem::Backend::detect().name().as_bytes()),
         #[cfg(feature = "batch")]
         b'b' => generate_batch::<P>(),
         #[cfg(all(feature = "batch", target_family = "wasm"))]
@@ -95,12 +115,6 @@ fn ssh() {
     let client = sntrup_ssh::Client::new(&mut Replay).unwrap();
     let (reply, _) = sntrup_ssh::respond(client.share(), &mut Replay).unwrap();
     write(client.finish(&reply).unwrap().as_bytes());
-}
-
-#[cfg(feature = "planted-division")]
-#[inline(never)]
-fn planted_division() {
-    write(&[read_byte() / read_byte()]);
 }
 
 fn read_byte() -> u8 {

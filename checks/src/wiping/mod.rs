@@ -105,10 +105,10 @@ fn leftovers<P: ParameterSet>(
     operation: impl Fn(Backend, &mut Inputs<P>),
 ) -> Option<String> {
     // The inputs keep one address throughout. Run 0 only initialises what is lazy.
-    let inputs = &mut Inputs::new(0);
+    let inputs = &mut Inputs::new(backend, 0);
     nesting::has_nested();
     for seed in 0..=RUNS {
-        inputs.reseed(seed);
+        inputs.reseed(backend, seed);
         bench.run(&mut || operation(backend, inputs));
         if seed <= 1 {
             bench.keep();

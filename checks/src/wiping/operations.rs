@@ -8,7 +8,7 @@ use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
 use serde::de::value::{self, BytesDeserializer, StrDeserializer};
 use serde::{Deserialize, Serialize};
-use sntrup_arith::internal::{Keystream, Multiplier, Paper, Toom, on_stack, zeros};
+use sntrup_arith::internal::{Fastest, Keystream, Multiplier, Paper, on_stack, zeros};
 use sntrup_arith::{R3, Ring, Rq, karatsuba, ntt, schonhage};
 use sntrup_batch::Pool;
 use sntrup_batch::internal::generate_on;
@@ -50,6 +50,8 @@ impl TryCryptoRng for Failing<'_> {}
 pub struct Inputs<P: ParameterSet> {
     pub rng: ChaCha12Rng,
     pub key: DecapsulationKey<P>,
+    /// The same, for the calls that are given a back end.
+    on_backend: DecapsulationKey<P>,
     pub encoded: Key<DecapsulationKey<P>>,
     digits: String,
     pub der: Vec<u8>,
@@ -65,7 +67,7 @@ pub struct Inputs<P: ParameterSet> {
 }
 
 impl<P: ParameterSet> Inputs<P> {
-    pub fn new(seed: u8) -> Self {
+    pub fn new(backend: Backend, seed: u8) -> Self {
         let mut rng = ChaCha12Rng::from_seed([seed; 32]);
         let key = DecapsulationKey::<P>::generate_from_rng(&mut rng);
         let (ciphertext, _) = key.encapsulation_key().encapsulate_with_rng(&mut rng);
@@ -87,6 +89,7 @@ impl<P: ParameterSet> Inputs<P> {
             locked: locked.unwrap().as_bytes().into(),
             pem: key.to_pkcs8_pem(LineEnding::LF).unwrap().to_string(),
             key,
+            on_backend: DecapsulationKey::from_bytes_on(backend, &encoded).unwrap(),
             encoded,
             ciphertext,
             unrelated: EncapsulationKey::new(&Default::default()).unwrap(),
@@ -100,8 +103,8 @@ impl<P: ParameterSet> Inputs<P> {
     }
 
     /// Takes other secrets, and keeps every address.
-    pub fn reseed(&mut self, seed: u8) {
-        let mut fresh = Self::new(seed);
+    pub fn reseed(&mut self, backend: Backend, seed: u8) {
+        let mut fresh = Self::new(backend, seed);
         fn in_the_old_place<T: Clone>(old: &mut T, fresh: &mut T) {
             old.clone_from(fresh);
             std::mem::swap(old, fresh);
@@ -157,7 +160,7 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
             })
         }),
         ("batch", |b, i| {
-            keep!(generate_on::<P, Toom>(b, 6, &mut i.rng))
+            keep!(generate_on::<P, Fastest>(b, 6, &mut i.rng))
         }),
         ("batch on the paper's multipliers", |b, i| {
             keep!(generate_on::<P, Paper>(b, 2, &mut i.rng))
@@ -178,7 +181,7 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
             assert!(Dk::<P>::try_from_rng_on(b, &mut Failing(&mut i.rng, 2)).is_err());
         }),
         ("fail in a batch", |b, i| {
-            assert!(generate_on::<P, Toom>(b, 6, &mut Failing(&mut i.rng, 11)).is_err());
+            assert!(generate_on::<P, Fastest>(b, 6, &mut Failing(&mut i.rng, 11)).is_err());
         }),
         ("fail to import", |b, i| {
             i.encoded[P::DECAPSULATION_KEY_LEN - 1] ^= 1;
@@ -190,7 +193,7 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
         }),
         ("decapsulate with a mismatched key", |b, i| {
             i.encoded[P::Ring::P.div_ceil(4)..][..32].fill(0);
-            assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &i.ciphertext).is_err());
+            assert!(decapsulate_on::<P, Fastest>(b, &i.encoded, &i.ciphertext).is_err());
         }),
         ("compare", |_, i| assert!(i.key == *black_box(&i.key))),
         ("export", |_, i| wipe!(i.key.to_bytes())),
@@ -229,7 +232,7 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
         ("clone", |_, i| keep!(i.key.clone())),
         ("encapsulate", |b, i| {
             if let Ok((ciphertext, _)) = &mut i
-                .key
+                .on_backend
                 .encapsulation_key()
                 .encapsulate_secret_on(b, &mut i.rng)
             {
@@ -243,32 +246,35 @@ pub fn all<P: ParameterSet>() -> [(&'static str, Operation<P>); 52] {
             zeroize_bytes(secret);
         }),
         ("decapsulate", |b, i| {
-            keep!(i.key.decapsulate_secret_on(b, &i.ciphertext))
+            keep!(i.on_backend.decapsulate_secret_on(b, &i.ciphertext))
         }),
         ("decapsulate by trait", |_, i| {
             wipe!(i.key.decapsulate(&i.ciphertext))
         }),
-        ("encapsulate from bytes", encapsulate_from_bytes::<P, Toom>),
+        (
+            "encapsulate from bytes",
+            encapsulate_from_bytes::<P, Fastest>,
+        ),
         (
             "encapsulate on the paper's multipliers",
             encapsulate_from_bytes::<P, Paper>,
         ),
         ("decapsulate from bytes", |b, i| {
-            keep!(decapsulate_on::<P, Toom>(b, &i.encoded, &i.ciphertext))
+            keep!(decapsulate_on::<P, Fastest>(b, &i.encoded, &i.ciphertext))
         }),
         ("decapsulate on the paper's multipliers", |b, i| {
             keep!(decapsulate_on::<P, Paper>(b, &i.encoded, &i.ciphertext))
         }),
         ("fail to decapsulate from bytes", |b, i| {
-            assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &[]).is_err());
+            assert!(decapsulate_on::<P, Fastest>(b, &i.encoded, &[]).is_err());
         }),
         ("decapsulate with a damaged hash", |b, i| {
             i.encoded[P::DECAPSULATION_KEY_LEN - 1] ^= 1;
-            assert!(decapsulate_on::<P, Toom>(b, &i.encoded, &i.ciphertext).is_err());
+            assert!(decapsulate_on::<P, Fastest>(b, &i.encoded, &i.ciphertext).is_err());
         }),
         ("reject", |b, i| {
             keep!(
-                i.key
+                i.on_backend
                     .decapsulate_secret_on(b, &i.encoded[..P::CIPHERTEXT_LEN])
             )
         }),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::{ptr, slice};
 
-use sntrup_arith::internal::{Toom, on_stack, zeros};
+use sntrup_arith::internal::{Fastest, on_stack, zeros};
 use sntrup_batch::Pool;
 use sntrup_batch::internal::generate_on;
 use sntrup_fibre::Fibre;
@@ -17,7 +17,7 @@ use super::{STACK, leftovers};
 
 const ON_THE_HEAP: [(&str, Operation<P>); 3] = [
     ("batch", |b, i| {
-        keep!(generate_on::<P, Toom>(b, 2, &mut i.rng))
+        keep!(generate_on::<P, Fastest>(b, 2, &mut i.rng))
     }),
     ("pool", |_, _| {
         let pool = Pool::<P>::new();
@@ -40,7 +40,10 @@ pub fn run() {
     let planted = leftovers::<P>(bench, backend, |_, i| keep!(i.encoded.to_vec()));
     assert!(planted.is_some(), "the check missed a key on the heap");
 
-    let (inputs, fibre) = (&mut Inputs::<P>::new(1), &mut Fibre::new(STACK).unwrap());
+    let (inputs, fibre) = (
+        &mut Inputs::<P>::new(Backend::detect(), 1),
+        &mut Fibre::new(STACK).unwrap(),
+    );
     let mut places = [0..0, 0..0, 0..0];
     fibre.run(&mut || {
         let (mut key, unwiped) = (zeros::<DecapsulationKey<P>>(), inputs.encoded);

@@ -4,7 +4,7 @@
 #[cfg(feature = "paper")]
 pub use crate::paper::multiplier::Paper;
 pub use crate::ring::arithmetic::{Arithmetic, Loaded};
-pub use crate::ring::multiplier::{Coefficients, Multiplier, Operand, Product, Toom};
+pub use crate::ring::multiplier::{Coefficients, Fastest, Multiplier, Operand, Product};
 pub use crate::ring::tables::Layout;
 pub use crate::sample::keystream::Keystream;
 pub use crate::secret::declassify::{Fact, declassify};

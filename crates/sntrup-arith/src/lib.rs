@@ -36,6 +36,7 @@ pub mod internal;
 mod invert;
 mod multiply;
 mod paper;
+mod plain;
 #[cfg(test)]
 mod proof;
 mod quotient;

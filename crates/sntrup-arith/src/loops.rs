@@ -48,6 +48,38 @@ macro_rules! unroll {
     )*}};
 }
 
+/// [`unroll!`] on a back end `$S` whose vectors are registers. On another, unrolling would keep nothing
+/// out of memory, so this is a loop, which stays rolled in a build for size.
+macro_rules! repeat {
+    ($S:ty, $i:ident in 0, $end:tt => $body:expr) => {
+        if const { <$S as $crate::simd::Token>::UNROLLS } {
+            unroll!($i in 0, $end => $body)
+        } else {
+            #[allow(unused_parens)]
+            let end = $end;
+            #[allow(non_snake_case, clippy::needless_range_loop)]
+            for $i in 0..end {
+                $body;
+            }
+        }
+    };
+}
+
+/// Runs `$body` for each of the [parts](crate::simd::Words::PARTS) of the vectors of `$S`.
+macro_rules! each_part {
+    ($S:ty, $part:ident => $body:expr) => {
+        // Even a loop of one turn would change how the vectors' registers are allocated.
+        if const { <$S>::PARTS == 1 } {
+            let $part = 0;
+            $body
+        } else {
+            for $part in 0..<$S>::PARTS {
+                $body
+            }
+        }
+    };
+}
+
 /// Like `chunks_exact`, which divides by `len` when it is zipped and little optimised.
 #[inline(always)]
 pub(crate) fn groups<T>(mut items: &[T], len: usize) -> impl Iterator<Item = &[T]> {

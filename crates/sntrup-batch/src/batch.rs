@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use rand_core::TryCryptoRng;
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Multiplier, Toom, append_zeroed, on_stack};
+use sntrup_arith::internal::{Fastest, Multiplier, append_zeroed, on_stack};
 use sntrup_kem::internal::Generation;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
@@ -44,7 +44,7 @@ pub fn generate<P: ParameterSet>(
     n: usize,
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<Vec<DecapsulationKey<P>>, Error> {
-    generate_on::<P, Toom>(Backend::detect(), n, rng)
+    generate_on::<P, Fastest>(Backend::detect(), n, rng)
 }
 
 /// [`generate`] on a chosen back end and multiplier.

@@ -1,6 +1,6 @@
 //! Real keys under Miri. `scripts/safety/miri` runs these there.
 
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_batch::Pool;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::{Backend, Sntrup653, SystemRng};
@@ -19,8 +19,8 @@ fn a_pool_stocks_a_key_and_hands_it_out() {
 fn the_portable_back_end_makes_an_exchange() {
     let sk = include_bytes!("../../../tests/released/files/sntrup653.sk");
     let pk = include_bytes!("../../../tests/released/files/sntrup653.pk");
-    let sent = encapsulate_on::<Sntrup653, Toom>(Backend::PORTABLE, pk, &mut SystemRng);
+    let sent = encapsulate_on::<Sntrup653, Fastest>(Backend::PORTABLE, pk, &mut SystemRng);
     let (ciphertext, secret) = sent.unwrap();
-    let received = decapsulate_on::<Sntrup653, Toom>(Backend::PORTABLE, sk, &ciphertext);
+    let received = decapsulate_on::<Sntrup653, Fastest>(Backend::PORTABLE, sk, &ciphertext);
     assert_eq!(received, Ok(secret));
 }

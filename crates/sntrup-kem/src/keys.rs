@@ -48,8 +48,8 @@ pub struct EncapsulationKey<P: ParameterSet> {
 /// A secret key, with its public key.
 ///
 /// It is wiped on drop and prints nothing secret. It keeps three polynomials ready for
-/// multiplication, so it is large: 11 KB for sntrup761. Moving it leaves a copy behind that no drop
-/// wipes, so pass it by reference, or make it in a box with the module `boxed`.
+/// multiplication, so it is large: 11 KB for sntrup761, or 6 KB without vector back ends. Moving it leaves a
+/// copy behind that no drop wipes, so pass it by reference, or make it in a box with the module `boxed`.
 pub struct DecapsulationKey<P: ParameterSet> {
     pub(crate) public: EncapsulationKey<P>,
     pub(crate) three_f: Operand<P::Ring>,

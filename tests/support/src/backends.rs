@@ -24,6 +24,8 @@ pub fn all() -> Vec<Backend> {
         is_x86_feature_detected!("avx2").then_some("avx2"),
         #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
         Some("neon"),
+        #[cfg(target_feature = "simd128")]
+        Some("simd128"),
     ];
     let allowed = vectorised
         .into_iter()

@@ -27,7 +27,8 @@ entry!(encode_on = encode(radix: &Radix, poly: &[Row], scratch: &mut [Row], out:
 entry!(decode_on = decode(radix: &Radix, encoded: &[u8], scratch: &mut [Row], out: &mut [Row]));
 
 /// The passes that encode one kind of polynomial.
-pub(crate) struct Radix {
+#[expect(missing_debug_implementations, reason = "not reachable from outside")]
+pub struct Radix {
     /// What each digit stands for: `step·digit − offset`. The step is 1, or 3 for rounding.
     step: u16,
     offset: u16,
@@ -206,6 +207,9 @@ fn encode<S: RowWise>(s: S, radix: &Radix, poly: &[Row], scratch: &mut [Row], ou
             };
             let last = join(digits[2 * pairs], high, bound);
             match pass.pair.shed {
+                shed if !S::UNROLLS => {
+                    join_singly(shed, bound, pairs, digits, &mut bytes[pass.start..])
+                }
                 0 => join_pairs::<S, 0>(bound, pairs, digits, &mut bytes[pass.start..]),
                 1 => join_pairs::<S, 1>(bound, pairs, digits, &mut bytes[pass.start..]),
                 _ => join_pairs::<S, 2>(bound, pairs, digits, &mut bytes[pass.start..]),
@@ -224,6 +228,16 @@ fn join(low: u16, high: u16, bound: u32) -> u32 {
     u32::from(high).wrapping_mul(bound).wrapping_add(low.into())
 }
 
+/// The next pair, or the next pass, overwrites any byte that is not shed.
+#[inline(always)]
+fn join_singly(shed: usize, bound: u32, pairs: usize, digits: &mut [u16], bytes: &mut [u8]) {
+    for i in 0..pairs {
+        let value = join(digits[2 * i], digits[2 * i + 1], bound);
+        bytes[shed * i..][..2].copy_from_slice(&(value as u16).to_le_bytes());
+        digits[i] = (value >> (8 * shed)) as u16;
+    }
+}
+
 #[inline(always)]
 fn join_pairs<S: RowWise, const SHED: usize>(
     bound: u32,
@@ -232,12 +246,7 @@ fn join_pairs<S: RowWise, const SHED: usize>(
     bytes: &mut [u8],
 ) {
     if pairs < FEW {
-        for i in 0..pairs {
-            let value = join(digits[2 * i], digits[2 * i + 1], bound);
-            bytes[SHED * i..][..SHED].copy_from_slice(&value.to_le_bytes()[..SHED]);
-            digits[i] = (value >> (8 * SHED)) as u16;
-        }
-        return;
+        return join_singly(SHED, bound, pairs, digits, bytes);
     }
     let n = 16 * S::ROWS;
     for first in (0..pairs).step_by(n) {
@@ -278,6 +287,9 @@ fn decode<S: RowWise>(s: S, radix: &Radix, encoded: &[u8], scratch: &mut [Row], 
             let pairs = pass.pairs();
             let last = digits[pairs];
             match pass.pair.shed {
+                shed if !S::UNROLLS => {
+                    split_singly(shed, pass.pair, pairs, digits, &bytes[pass.start..])
+                }
                 0 => split_pairs::<S, 0>(pass.pair, pairs, digits, &bytes[pass.start..]),
                 1 => split_pairs::<S, 1>(pass.pair, pairs, digits, &bytes[pass.start..]),
                 _ => split_pairs::<S, 2>(pass.pair, pairs, digits, &bytes[pass.start..]),
@@ -317,6 +329,14 @@ fn read(bytes: &[u8], count: usize) -> u16 {
 
 /// Going down, no pair overwrites a digit that is still to be read.
 #[inline(always)]
+fn split_singly(shed: usize, divisor: Divisor, pairs: usize, digits: &mut [u16], bytes: &[u8]) {
+    for i in (0..pairs).rev() {
+        let pair = divisor.split(digits[i], read(&bytes[shed * i..], shed), shed);
+        digits[2 * i..][..2].copy_from_slice(&pair);
+    }
+}
+
+#[inline(always)]
 fn split_pairs<S: RowWise, const SHED: usize>(
     divisor: Divisor,
     pairs: usize,
@@ -324,11 +344,7 @@ fn split_pairs<S: RowWise, const SHED: usize>(
     bytes: &[u8],
 ) {
     if pairs < FEW {
-        for i in (0..pairs).rev() {
-            let pair = divisor.split(digits[i], read(&bytes[SHED * i..], SHED), SHED);
-            digits[2 * i..][..2].copy_from_slice(&pair);
-        }
-        return;
+        return split_singly(SHED, divisor, pairs, digits, bytes);
     }
     let n = 16 * S::ROWS;
     let constants = [[divisor.fraction; 32], [divisor.reciprocal; 32]];

@@ -3,7 +3,7 @@
 //! Most loops are plain Rust, which the compiler vectorises inside a pass.
 
 use crate::simd::backend::entry;
-use crate::simd::{Row, Token, Words, pass};
+use crate::simd::{Row, Token, Words, pass, step};
 
 entry!(pack_on = pack(p: usize, poly: &[Row], out: &mut [u8]));
 entry!(narrow unpack_on = unpack(p: usize, packed: &[u8], out: &mut [Row]));
@@ -35,32 +35,32 @@ fn unpack<S: Words<8>>(s: S, p: usize, packed: &[u8], out: &mut [Row]) {
     pass!(s, {
         let (words, rest) = packed.as_chunks();
         for (row, word) in out.iter_mut().zip(words) {
-            *row = unpack_row(s, *word);
+            unpack_row(s, *word, row);
         }
         if let Some(last) = out.get_mut(words.len()) {
             let mut word = [0; 4];
             word[..rest.len()].copy_from_slice(rest);
-            *last = unpack_row(s, word);
+            unpack_row(s, word, last);
         }
         out.as_flattened_mut()[p..].fill(0);
     });
 }
 
 #[inline(always)]
-fn unpack_row<S: Words<8>>(s: S, bytes: [u8; 4]) -> Row {
-    let counts = s.load32(&[0, 4, 8, 12, 16, 20, 24, 28]);
-    let nibbles = s.shift_right32(s.splat32(u32::from_le_bytes(bytes)), counts);
-    let even = s.and32(nibbles, s.splat32(3));
-    let odd = s.and32(s.shift_left32(nibbles, s.splat32(14)), s.splat32(3 << 16));
-    // Subtracts 1 from each half. The top bits absorb the borrows.
-    let lowered = s.add32(s.or32(even, odd), s.splat32(0x7fff_7fff));
-    let mut words = [0; 8];
-    s.store32(&mut words, s.xor32(lowered, s.splat32(0x8000_8000)));
-    let mut row = [0; 16];
-    for (pair, word) in row.as_chunks_mut().0.iter_mut().zip(words) {
-        *pair = [word as i16, (word >> 16) as i16];
-    }
-    row
+fn unpack_row<S: Words<8>>(s: S, bytes: [u8; 4], row: &mut Row) {
+    step!(s, {
+        let counts = s.load32(&[0, 4, 8, 12, 16, 20, 24, 28]);
+        let nibbles = s.shift_right32(s.splat32(u32::from_le_bytes(bytes)), counts);
+        let even = s.and32(nibbles, s.splat32(3));
+        let odd = s.and32(s.shift_left32(nibbles, s.splat32(14)), s.splat32(3 << 16));
+        // Subtracts 1 from each half. The top bits absorb the borrows.
+        let lowered = s.add32(s.or32(even, odd), s.splat32(0x7fff_7fff));
+        let mut words = [0; 8];
+        s.store32(&mut words, s.xor32(lowered, s.splat32(0x8000_8000)));
+        for (pair, word) in row.as_chunks_mut().0.iter_mut().zip(words) {
+            *pair = [word as i16, (word >> 16) as i16];
+        }
+    });
 }
 
 /// The number of odd coefficients: the weight of a small polynomial.

@@ -20,9 +20,9 @@ pub(crate) enum Input<'a, L = i16> {
     Small(&'a [Row<L>]),
 }
 
-entry!(spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));
-entry!(window_on = window(plan: &Plan, input: Input, out: &mut [Row]));
-entry!(window_to_spectrum_on = window_to_spectrum(window: &[Row], out: &mut [Row]));
+entry!(vectors spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));
+entry!(vectors window_on = window(plan: &Plan, input: Input, out: &mut [Row]));
+entry!(vectors window_to_spectrum_on = window_to_spectrum(window: &[Row], out: &mut [Row]));
 
 /// Evaluates a polynomial as a spectrum.
 pub(crate) fn spectrum<S: RowWise>(
@@ -89,6 +89,7 @@ fn sum<S: RowWise>(
         Input::Small(poly) if !plan.tight => sum_small_pieces(s, plan, poly, stride, out),
         Input::Small(poly) | Input::Any(poly) => with_pairs!(
             plan.element.pieces.div_ceil(4),
+            [2 3 4],
             sum_pieces(s, plan, poly, stride, out)
         ),
     }

@@ -4,17 +4,12 @@ use super::plan::{PerCoset, Plan, Weights};
 use crate::simd::{Factor, Lanes, Modulo, Row, RowWise, step};
 
 /// Calls `$kernel::<_, N>` with `N` equal to `$pairs`, so that a dense sum stays in registers.
+/// Every program carries all the `$n`, so they are only those that some ring needs.
 macro_rules! with_pairs {
-    ($pairs:expr, $kernel:ident $arguments:tt) => {
+    ($pairs:expr, [$($n:literal)*], $kernel:ident $arguments:tt) => {
         match $pairs {
-            0 | 1 => $kernel::<_, 1> $arguments,
-            2 => $kernel::<_, 2> $arguments,
-            3 => $kernel::<_, 3> $arguments,
-            4 => $kernel::<_, 4> $arguments,
-            5 => $kernel::<_, 5> $arguments,
-            6 => $kernel::<_, 6> $arguments,
-            7 => $kernel::<_, 7> $arguments,
-            _ => unreachable!("no ring has a longer dense sum"),
+            $($n => $kernel::<_, $n> $arguments,)*
+            _ => unreachable!("no ring has a dense sum of this length"),
         }
     };
 }

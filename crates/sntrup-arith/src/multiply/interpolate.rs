@@ -33,6 +33,7 @@ pub(super) fn combine_cosets<S: RowWise>(
 ) {
     with_pairs!(
         quotient::<6>(rows.len()).div_ceil(4),
+        [2 3 4 5 6 7],
         sum_cosets(s, plan, table, rows)
     );
 }

@@ -30,7 +30,8 @@ pub(super) fn cosets<S: RowWise>() -> impl Iterator<Item = usize> {
 }
 
 /// The multiplier's constants for one ring.
-pub(crate) struct Plan {
+#[expect(missing_debug_implementations, reason = "not reachable from outside")]
+pub struct Plan {
     pub(crate) p: usize,
     pub(crate) modulus: Modulus,
     /// Whether `q` leaves so little room in a lane that the kernels must reduce more often.

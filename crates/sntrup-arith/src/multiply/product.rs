@@ -21,7 +21,7 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     points(p) + 1
 }
 
-entry!(multiply_on = multiply(
+entry!(vectors multiply_on = multiply(
     plan: &Plan, operands: [&[Row]; 2], scratch: &mut [Row], reduction: Reduction, out: &mut [Row]
 ));
 

@@ -1,14 +1,13 @@
-//! The kernels that the KEM uses.
+//! The kernels that the KEM uses on vectors.
 
 use std::vec::Vec;
 
-use super::{RINGS, assert_canonical, dirty, every};
+use super::{RINGS, Tables, assert_canonical, dirty, every};
 use crate::invert::divstep::modq::{self, Timing};
 use crate::invert::invertibility::count_digits;
 use crate::multiply::evaluate::{self, Input};
 use crate::multiply::plan::Plan;
 use crate::multiply::product;
-use crate::ring::tables::Tables;
 use crate::ring::trinomial::{Reduction, rows};
 use crate::simd::{Interval, Range, RowWise, Twice};
 
@@ -44,8 +43,8 @@ fn prove_product(s: impl Intervals, plan: &Plan, [a, b]: [Input<Range>; 2]) {
 #[test]
 fn products_cannot_overflow() {
     for tables in RINGS {
-        prove_products(Interval, &tables.plan);
-        prove_products(Twice(Interval), &tables.plan);
+        prove_products(Interval, tables.plan);
+        prove_products(Twice(Interval), tables.plan);
         // Products of small polynomials are exact.
         assert!(2 * tables.plan.p <= tables.plan.modulus.q as usize / 2);
     }

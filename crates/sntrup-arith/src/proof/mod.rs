@@ -8,24 +8,53 @@
 
 mod default;
 mod paper;
+mod plain;
 mod primitives;
 
 use std::vec;
 use std::vec::Vec;
 
-use crate::ring::tables::{Layout, Tables};
+use crate::invert::invertibility::Series;
+use crate::multiply::plan::Plan;
+use crate::ring::tables::Layout;
 use crate::ring::trinomial::rows;
 use crate::simd::{Range, Row};
-use crate::{Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
+use crate::{Backend, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277};
+
+/// What the tests need of a ring's [`Layout`], as a value.
+pub(crate) struct Tables {
+    pub(crate) plan: &'static Plan,
+    pub(crate) series: &'static [&'static Series],
+    pub(crate) invert_mod_3_tightly: fn(Backend, &mut [i16], &mut [Row]) -> Option<i16>,
+}
+
+const fn tables<R: Layout>() -> Tables {
+    Tables {
+        plan: R::PLAN,
+        series: R::SERIES,
+        invert_mod_3_tightly: R::invert_mod_3_tightly,
+    }
+}
 
 pub(crate) const RINGS: [&Tables; 6] = [
-    Ring653::TABLES,
-    Ring761::TABLES,
-    Ring857::TABLES,
-    Ring953::TABLES,
-    Ring1013::TABLES,
-    Ring1277::TABLES,
+    &tables::<Ring653>(),
+    &tables::<Ring761>(),
+    &tables::<Ring857>(),
+    &tables::<Ring953>(),
+    &tables::<Ring1013>(),
+    &tables::<Ring1277>(),
 ];
+
+/// Calls `$check::<Q>(p)` for each ring.
+macro_rules! each_ring {
+    ($check:ident) => {
+        each_ring!($check: Ring653 Ring761 Ring857 Ring953 Ring1013 Ring1277)
+    };
+    ($check:ident: $($ring:ident)*) => {{$(
+        $check::<{ <crate::$ring as crate::Ring>::Q }>(<crate::$ring as crate::Ring>::P);
+    )*}};
+}
+pub(crate) use each_ring;
 
 /// Each `p` and `q`.
 fn parameters() -> [(usize, i16); 6] {

@@ -9,7 +9,7 @@ use crate::Backend;
 use crate::ring::modulus::Modulus;
 use crate::simd::backend::dispatch;
 use crate::simd::{
-    Factor, Interval, Lanes, Longs, Modulo, OneRow, Range, Row, RowWise, Twice, Words,
+    Factor, Interval, Lanes, Longs, Modulo, OneRow, Range, Row, RowWise, Scalar, Twice, Words,
 };
 
 /// Second operands: the limits, the kernels' constants, and values with both bytes in use.
@@ -109,6 +109,13 @@ fn exact_results<S: RowWise>(s: S, a: Row, b: Row) -> Vec<Vec<Row<S::Lane>>> {
     ];
     results.extend(moved.map(|vector| stored_rows(s, vector)));
     results
+}
+
+/// Or the tests here would pass without it.
+#[test]
+#[cfg(target_arch = "wasm32")]
+fn simd128_is_the_default() {
+    assert_eq!(Backend::detect().name(), "simd128");
 }
 
 #[test]
@@ -229,6 +236,16 @@ fn check_words<S: Words<N>, const N: usize>(s: S, a: [u32; 16], b: [u32; 16]) {
     s.order32(&mut smaller, &mut larger);
     is(smaller, &|i| a[i].min(b[i]));
     is(larger, &|i| a[i].max(b[i]));
+    is(s.splat32(a[0]), &|_| a[0]);
+    let mut by_parts = x;
+    for part in 0..S::PARTS {
+        s.set_part(
+            &mut by_parts,
+            part,
+            s.xor32(s.part(&x, part), s.part(&y, part)),
+        );
+    }
+    is(by_parts, &|i| a[i] ^ b[i]);
     is(s.and32(x, y), &|i| a[i] & b[i]);
     is(s.or32(x, y), &|i| a[i] | b[i]);
     is(s.xor32(x, y), &|i| a[i] ^ b[i]);
@@ -281,8 +298,7 @@ fn word_primitives_match_scalar_arithmetic_around_every_power_of_two() {
     let vector = |start, step| from_fn(|i| edges[(start + step * i) % edges.len()]);
     for (i, j) in (0..edges.len()).flat_map(|i| (0..edges.len()).map(move |j| (i, j))) {
         let (a, b) = (vector(i, 1), vector(j, 7));
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        check_longs(crate::simd::Scalar, a, b);
+        check_longs(Scalar, a, b);
         for backend in Backend::with_twin() {
             dispatch!(backend, |s| {
                 check_words(s, a, b);

@@ -10,11 +10,11 @@ use core::ops::Deref;
 use bytemuck::cast_slice_mut;
 
 use super::element::{Element, R3, Rq};
-use super::multiplier::{Coefficients, Multiplier, Operand, Product, Toom};
+use super::multiplier::{Coefficients, Fastest, Multiplier, Operand, Product};
 use super::tables::{Ring, Rows};
 use crate::codec::radix::{self, Radix};
 use crate::codec::trits;
-use crate::invert::divstep::modq;
+use crate::invert::divstep::modq::{self, Timing};
 use crate::invert::invertibility::{self, Verdict};
 use crate::sample::keystream::Keystream;
 use crate::sample::{small, uniform};
@@ -33,7 +33,7 @@ use crate::simd::backend::Backend;
 ///
 /// A byte slice of the wrong length, or too few rows for a step, is the caller's bug.
 #[expect(missing_debug_implementations, reason = "secret")]
-pub struct Arithmetic<'a, R, M = Toom> {
+pub struct Arithmetic<'a, R, M = Fastest> {
     backend: Backend,
     scratch: &'a mut [Row],
     types: PhantomData<(R, M)>,
@@ -64,7 +64,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// Makes the operand that a key object keeps, which is the default multiplier's whatever `M` is.
     pub fn prepare_for_key(&self, poly: &impl Element<R>, out: &mut Operand<R>) {
-        <Toom as Multiplier<R>>::prepare(self.backend, coefficients(poly), out.0.rows_mut());
+        <Fastest as Multiplier<R>>::prepare(self.backend, coefficients(poly), out.0.rows_mut());
     }
 
     /// Starts multiplying by `poly`, whose slot is then free.
@@ -92,8 +92,11 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// `1/poly` in R/q. Zero gives zero.
     pub fn invert_mod_q(&mut self, poly: &Rq<R>, out: &mut Rq<R>) {
-        let (plan, rows) = (&R::TABLES.plan, out.rows_mut());
-        modq::invert_on(self.backend, plan, poly.rows(), self.scratch, rows);
+        let (input, out) = (poly.rows(), out.rows_mut());
+        match self.backend.vectors() {
+            Some(on) => modq::invert_on(on, R::PLAN, Timing::Constant, input, self.scratch, out),
+            None => R::plain_invert(input, self.scratch, out),
+        }
     }
 
     /// The element of R/q that a secret seed selects, to blind another with.
@@ -113,9 +116,12 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     /// `1/blinded` in R/q, in variable time. **That makes it public**, so it must be the product of
     /// its secrets and a [blind](Self::sample_blind) that serves nothing else.
     pub fn invert_blinded<'o>(&mut self, blinded: &mut Rq<R>, out: &'o mut Rq<R>) -> &'o mut Rq<R> {
-        let (plan, rows) = (&R::TABLES.plan, out.rows_mut());
         publish(Fact::BlindedProduct, blinded.rows_mut());
-        modq::invert_public_on(self.backend, plan, blinded.rows(), self.scratch, rows);
+        let (input, rows) = (blinded.rows(), out.rows_mut());
+        match self.backend.vectors() {
+            Some(on) => modq::invert_on(on, R::PLAN, Timing::Variable, input, self.scratch, rows),
+            None => R::plain_invert_public(input, self.scratch, rows),
+        }
         out
     }
 
@@ -129,7 +135,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     #[must_use]
     pub fn invert_random_mod_3<'o>(&mut self, poly: &'o mut R3<R>) -> Option<&'o mut R3<R>> {
         let coefficients = &mut poly.rows_mut().as_flattened_mut()[..R::P];
-        match (R::TABLES.invert_mod_3_tightly)(self.backend, coefficients, self.scratch) {
+        match R::invert_mod_3_tightly(self.backend, coefficients, self.scratch) {
             Some(delta) => reveal_invertibility(delta).then_some(poly),
             None => self.invert_mod_3(poly),
         }
@@ -138,7 +144,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     /// [`R3::is_invertible`].
     #[must_use]
     pub fn is_invertible(&mut self, poly: &R3<R>) -> bool {
-        match invertibility::test(self.backend, R::TABLES.series, poly.rows()) {
+        match invertibility::test(self.backend, R::SERIES, poly.rows()) {
             Verdict::Invertible => true,
             Verdict::Divisible => false,
             Verdict::Undecided => {
@@ -152,13 +158,13 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     /// False only if `poly` is not invertible. True wrongly for fewer than one random `poly` in 10⁵.
     #[must_use]
     pub fn is_likely_invertible(&self, poly: &R3<R>) -> bool {
-        let factors = invertibility::likely_factors(R::TABLES.series);
+        let factors = invertibility::likely_factors(R::SERIES);
         invertibility::test(self.backend, factors, poly.rows()) == Verdict::Invertible
     }
 
     fn try_to_invert(backend: Backend, poly: &mut [Row], scratch: &mut [Row]) -> bool {
         let coefficients = &mut poly.as_flattened_mut()[..R::P];
-        (R::TABLES.invert_mod_3)(backend, coefficients, scratch).is_some_and(reveal_invertibility)
+        R::invert_mod_3(backend, coefficients, scratch).is_some_and(reveal_invertibility)
     }
 
     /// Lends the scratch rows to the hash function.
@@ -196,12 +202,12 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// The mixed-radix encoding.
     pub fn encode(&mut self, poly: &Rq<R>, out: &mut [u8]) {
-        self.encode_in(&R::TABLES.exact, poly, out);
+        self.encode_in(R::EXACT, poly, out);
     }
 
     /// The mixed-radix encoding of the nearest multiples of 3.
     pub fn encode_rounded(&mut self, poly: &Rq<R>, out: &mut [u8]) {
-        self.encode_in(&R::TABLES.rounded, poly, out);
+        self.encode_in(R::ROUNDED, poly, out);
     }
 
     fn encode_in(&mut self, radix: &Radix, poly: &Rq<R>, out: &mut [u8]) {
@@ -211,12 +217,12 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// Undoes [`encode`](Self::encode). All bytes decode, and they are public.
     pub fn decode<'o>(&mut self, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
-        self.decode_in(&R::TABLES.exact, encoded, out)
+        self.decode_in(R::EXACT, encoded, out)
     }
 
     /// Undoes [`encode_rounded`](Self::encode_rounded), likewise.
     pub fn decode_rounded<'o>(&mut self, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
-        self.decode_in(&R::TABLES.rounded, encoded, out)
+        self.decode_in(R::ROUNDED, encoded, out)
     }
 
     fn decode_in<'o>(&mut self, radix: &Radix, encoded: &[u8], out: &'o mut Rq<R>) -> &'o Rq<R> {
@@ -253,7 +259,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     ) -> Result<(), E> {
         check_len(out, Self::PACKED_LEN);
         let (random, scratch) = Self::draw(self.scratch, draw)?;
-        (R::TABLES.short)(self.backend, random, weight, scratch, out);
+        R::short(self.backend, random, weight, scratch, out);
         Ok(())
     }
 
@@ -261,7 +267,7 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
     fn draw<E>(
         scratch: &mut [Row],
         draw: impl FnOnce(&mut [u8]) -> Result<(), E>,
-    ) -> Result<(&[u8], &mut [Row]), E> {
+    ) -> Result<(&mut [u8], &mut [Row]), E> {
         let (front, rest) = scratch.split_at_mut(2 * R::Coefficients::LEN);
         let random = &mut cast_slice_mut(front)[..4 * R::P];
         // A generator is the user's code, and must not be shown what an earlier step left.
@@ -317,5 +323,5 @@ fn coefficients<R: Ring, E: Element<R>>(poly: &E) -> Coefficients<'_> {
 /// The kernels would stop at the shorter of two slices, and say nothing.
 #[track_caller]
 fn check_len(bytes: &[u8], expected: usize) {
-    assert_eq!(bytes.len(), expected, "a slice of the wrong length");
+    assert!(bytes.len() == expected, "a slice of the wrong length");
 }

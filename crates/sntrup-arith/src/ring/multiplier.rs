@@ -4,13 +4,14 @@ use super::tables::{Ring, Rows};
 use super::trinomial::Reduction;
 use crate::multiply::evaluate::{self, Input};
 use crate::multiply::product;
+use crate::plain;
 use crate::simd::Row;
 use crate::simd::backend::Backend;
 
 /// A polynomial in the form that a [`Multiplier`] keeps between products.
 #[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "secret")]
-pub struct Operand<R: Ring>(pub(super) R::Spectrum);
+pub struct Operand<R: Ring>(pub(super) R::OperandRows);
 
 crate::zeroed!(Operand<R: Ring> { 0 });
 
@@ -51,7 +52,7 @@ pub trait Multiplier<R: Ring> {
     type Scratch: Rows;
     /// Scratch space for any step.
     type InversionScratch: Rows;
-    /// Whether its operands are those of [`Toom`].
+    /// Whether its operands are those of [`Fastest`].
     const IS_DEFAULT: bool = false;
 
     /// Makes an operand of `poly`.
@@ -70,27 +71,38 @@ pub trait Multiplier<R: Ring> {
     );
 }
 
-/// The default multiplier. An operand is a spectrum, and a loaded polynomial is a window.
+/// The default multiplier: whichever is fastest on the back end.
+///
+/// On vectors an operand is a spectrum, and a loaded polynomial is a window. On the portable back end
+/// they are coefficients and digits. So an operand serves only the kind of back end that made it.
 #[derive(Debug)]
-pub enum Toom {}
+pub enum Fastest {}
 
-impl<R: Ring> Multiplier<R> for Toom {
+impl<R: Ring> Multiplier<R> for Fastest {
     type Scratch = R::ProductRows;
     type InversionScratch = R::InversionRows;
     const IS_DEFAULT: bool = true;
 
     fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
-        let plan = &R::TABLES.plan;
-        evaluate::spectrum_on(backend, plan, poly.input(), operand);
+        match backend.vectors() {
+            Some(on) => evaluate::spectrum_on(on, R::PLAN, poly.input(), operand),
+            None => plain::product::prepare(poly.rows, operand),
+        }
     }
 
     fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
-        let (plan, window) = (&R::TABLES.plan, &mut scratch[..2 * R::Spectrum::LEN]);
-        evaluate::window_on(backend, plan, poly.input(), window);
+        let Some(on) = backend.vectors() else {
+            return R::plain_load(poly.rows, scratch);
+        };
+        let window = &mut scratch[..2 * R::OperandRows::LEN];
+        evaluate::window_on(on, R::PLAN, poly.input(), window);
     }
 
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]) {
-        evaluate::window_to_spectrum_on(backend, &scratch[..2 * R::Spectrum::LEN], operand);
+        let Some(on) = backend.vectors() else {
+            return R::plain_save(scratch, operand);
+        };
+        evaluate::window_to_spectrum_on(on, &scratch[..2 * R::OperandRows::LEN], operand);
     }
 
     fn multiply(
@@ -100,16 +112,11 @@ impl<R: Ring> Multiplier<R> for Toom {
         operand: &[Row],
         out: &mut [Row],
     ) {
-        let (window, rest) = scratch.split_at_mut(2 * R::Spectrum::LEN);
-        let plan = &R::TABLES.plan;
-        product::multiply_on(
-            backend,
-            plan,
-            [window, operand],
-            rest,
-            kind.reduction(),
-            out,
-        );
+        let Some(on) = backend.vectors() else {
+            return R::plain_multiply(scratch, operand, kind.reduction(), out);
+        };
+        let (window, rest) = scratch.split_at_mut(2 * R::OperandRows::LEN);
+        product::multiply_on(on, R::PLAN, [window, operand], rest, kind.reduction(), out);
     }
 }
 

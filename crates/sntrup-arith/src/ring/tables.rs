@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use super::trinomial::rows;
+use super::trinomial::{Reduction, rows};
 use crate::codec::radix::{self, Radix};
 use crate::invert::divstep::{mod3, modq};
 use crate::invert::invertibility::{Series, factors, series_len};
@@ -11,10 +11,11 @@ use crate::multiply::product;
 use crate::paper::{
     karatsuba::product as karatsuba, ntt::product as ntt, schonhage::product as schonhage,
 };
+use crate::plain;
 use crate::sample::short;
 use crate::secret::zeroed::Zeroed;
 use crate::sha512;
-use crate::simd::backend::Backend;
+use crate::simd::backend::{Backend, Vectors};
 use crate::simd::{Aligned, Row};
 
 /// The degree and modulus of one parameter set.
@@ -28,12 +29,15 @@ pub trait Ring: Layout + Copy + Debug + Send + Sync + 'static {
 }
 
 /// What generic code needs to know of a ring, and users do not.
+///
+/// Its functions are the ring's instances of the kernels whose shape depends on it. They are not
+/// generic, so they are compiled in this crate. A program links only the items that it reaches.
 #[doc(hidden)]
 pub trait Layout {
     /// One polynomial.
     type Coefficients: Rows;
-    /// One row for each of the multiplier's points.
-    type Spectrum: Rows;
+    /// One operand of the default multiplier.
+    type OperandRows: Rows;
     /// Scratch space for the codecs, the hashes and inversion in R/3.
     type LightRows: Rows;
     /// For those, the samplers and the default multiplier.
@@ -49,26 +53,52 @@ pub trait Layout {
     /// For every step of the KEM on the paper's multipliers.
     #[cfg(feature = "paper")]
     type PaperRows: Rows;
-    /// The ring's constants.
-    const TABLES: &'static Tables;
+
+    /// The constants of the vectors' multiplier.
+    const PLAN: &'static Plan;
+    /// One for each factor of `x^p − x − 1` modulo 3.
+    const SERIES: &'static [&'static Series];
+    /// The encoding of an element.
+    const EXACT: &'static Radix;
+    /// That of a rounded one.
+    const ROUNDED: &'static Radix;
+
+    /// `mod3::invert`, in the full form.
+    fn invert_mod_3(backend: Backend, poly: &mut [i16], scratch: &mut [Row]) -> Option<i16>;
+    /// In the tight form.
+    fn invert_mod_3_tightly(backend: Backend, poly: &mut [i16], scratch: &mut [Row])
+    -> Option<i16>;
+    /// `short::short`.
+    fn short(
+        backend: Backend,
+        random: &mut [u8],
+        weight: usize,
+        scratch: &mut [Row],
+        out: &mut [u8],
+    );
+    /// `plain::product::load`.
+    fn plain_load(poly: &[Row], scratch: &mut [Row]);
+    /// `plain::product::save`.
+    fn plain_save(scratch: &[Row], operand: &mut [Row]);
+    /// `plain::product::multiply`.
+    fn plain_multiply(scratch: &mut [Row], operand: &[Row], reduction: Reduction, out: &mut [Row]);
+    /// `plain::divstep::invert`.
+    fn plain_invert(input: &[Row], scratch: &mut [Row], out: &mut [Row]);
+    /// `plain::euclid::invert`.
+    fn plain_invert_public(input: &[Row], scratch: &mut [Row], out: &mut [Row]);
 }
 
-/// A ring's constants, and its instances of the kernels whose shape depends on `p`.
-///
-/// A program links only the tables of the rings that it names.
-#[expect(missing_debug_implementations, reason = "not reachable from outside")]
-pub struct Tables {
-    pub(crate) plan: Plan,
-    pub(crate) series: &'static [&'static Series],
-    pub(crate) exact: Radix,
-    pub(crate) rounded: Radix,
-    pub(crate) invert_mod_3: InvertMod3,
-    pub(crate) invert_mod_3_tightly: InvertMod3,
-    pub(crate) short: SampleShort,
+/// Rows that only vector back ends need.
+const fn for_vectors(rows: usize) -> usize {
+    if Vectors::ARE_BUILT { rows } else { 0 }
 }
 
-type InvertMod3 = fn(Backend, &mut [i16], &mut [Row]) -> Option<i16>;
-type SampleShort = fn(Backend, &[u8], usize, &mut [Row], &mut [u8]);
+const fn operand_rows(p: usize) -> usize {
+    largest([
+        plain::product::operand_rows(p),
+        for_vectors(product::points(p)),
+    ])
+}
 
 const fn light_rows(p: usize) -> usize {
     // A test of invertibility may have to invert, and needs a copy to do it on.
@@ -84,12 +114,18 @@ const fn product_rows(p: usize) -> usize {
     largest([
         light_rows(p),
         random + short::scratch_rows(p),
-        window + product::scratch_rows(p),
+        plain::product::scratch_rows(p),
+        for_vectors(window + product::scratch_rows(p)),
     ])
 }
 
 const fn inversion_rows(p: usize) -> usize {
-    largest([product_rows(p), modq::scratch_rows(p)])
+    largest([
+        product_rows(p),
+        plain::divstep::scratch_rows(p),
+        plain::euclid::scratch_rows(p),
+        for_vectors(modq::scratch_rows(p)),
+    ])
 }
 
 const fn karatsuba_rows(p: usize) -> usize {
@@ -135,6 +171,24 @@ impl<const N: usize> Rows for Aligned<[Row; N]> {
     }
 }
 
+/// A reference to a static. A constant's value would be copied into each crate that uses it.
+macro_rules! one_copy {
+    ($type:ty = $value:expr) => {{
+        static VALUE: $type = $value;
+        &VALUE
+    }};
+}
+
+/// Defines functions that pass their arguments on.
+macro_rules! instances {
+    ($($name:ident($($arg:ident: $type:ty),*) $(-> $output:ty)? = $kernel:expr;)*) => {$(
+        #[inline(never)]
+        fn $name($($arg: $type),*) $(-> $output)? {
+            $kernel($($arg),*)
+        }
+    )*};
+}
+
 macro_rules! ring {
     ($name:ident, $p:literal, $q:literal, $factors:ident[$($i:literal)*]) => {
         #[doc = concat!("The rings of sntrup", $p, ": `p` = ", $p, " and `q` = ", $q, ".")]
@@ -148,7 +202,7 @@ macro_rules! ring {
 
         impl Layout for $name {
             type Coefficients = Aligned<[Row; rows($p)]>;
-            type Spectrum = Aligned<[Row; product::points($p)]>;
+            type OperandRows = Aligned<[Row; operand_rows($p)]>;
             type LightRows = Aligned<[Row; light_rows($p)]>;
             type ProductRows = Aligned<[Row; product_rows($p)]>;
             type InversionRows = Aligned<[Row; inversion_rows($p)]>;
@@ -158,21 +212,30 @@ macro_rules! ring {
             #[cfg(feature = "paper")]
             type PaperRows = Aligned<[Row; paper_rows($p)]>;
 
-            const TABLES: &'static Tables = {
-                static TABLES: Tables = Tables {
-                    plan: Plan::new($p, $q),
-                    series: {
-                        assert!([$($i),*].len() == factors::$factors.len());
-                        &[$(&Series::<[Row; series_len($p)]>::new(factors::$factors[$i])),*]
-                    },
-                    exact: Radix::new($p, $q, 1),
-                    rounded: Radix::new($p, $q, 3),
-                    invert_mod_3: mod3::invert_on::<$p, { mod3::vectors($p) }>,
-                    invert_mod_3_tightly: mod3::invert_on::<$p, { mod3::tight_vectors($p) }>,
-                    short: short::short_on::<{ short::block_len($p) }>,
-                };
-                &TABLES
-            };
+            const PLAN: &'static Plan = one_copy!(Plan = Plan::new($p, $q));
+            const SERIES: &'static [&'static Series] = *one_copy!(&[&Series] = {
+                assert!([$($i),*].len() == factors::$factors.len());
+                &[$(&Series::<[Row; series_len($p)]>::new(factors::$factors[$i])),*]
+            });
+            const EXACT: &'static Radix = one_copy!(Radix = Radix::new($p, $q, 1));
+            const ROUNDED: &'static Radix = one_copy!(Radix = Radix::new($p, $q, 3));
+
+            instances! {
+                invert_mod_3(backend: Backend, poly: &mut [i16], scratch: &mut [Row]) -> Option<i16> =
+                    mod3::invert_on::<$p, { mod3::vectors($p) }>;
+                invert_mod_3_tightly(backend: Backend, poly: &mut [i16], scratch: &mut [Row]) -> Option<i16> =
+                    mod3::invert_on::<$p, { mod3::tight_vectors($p) }>;
+                short(backend: Backend, random: &mut [u8], weight: usize, scratch: &mut [Row], out: &mut [u8]) =
+                    short::short_on::<{ short::block_len($p) }>;
+                plain_load(poly: &[Row], scratch: &mut [Row]) = plain::product::load::<$p, $q>;
+                plain_save(scratch: &[Row], operand: &mut [Row]) = plain::product::save::<$p, $q>;
+                plain_multiply(scratch: &mut [Row], operand: &[Row], reduction: Reduction, out: &mut [Row]) =
+                    plain::product::multiply::<$p, $q, { plain::product::block_len($p) }>;
+                plain_invert(input: &[Row], scratch: &mut [Row], out: &mut [Row]) =
+                    plain::divstep::invert::<$p, $q>;
+                plain_invert_public(input: &[Row], scratch: &mut [Row], out: &mut [Row]) =
+                    plain::euclid::invert::<$p, $q>;
+            }
         }
     };
 }

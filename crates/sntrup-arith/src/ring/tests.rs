@@ -206,6 +206,7 @@ fn samplers_and_packing_match_the_specification() {
 }
 
 #[test]
+#[cfg_attr(not(panic = "unwind"), ignore = "this target cannot catch a panic")]
 fn a_slice_of_the_wrong_length_panics() {
     type Step = fn(&mut Arithmetic<Ring761>, &mut [u8]);
     let steps: [(usize, Step); 7] = [

@@ -5,7 +5,8 @@ use crate::simd::{Modulo, Row, RowWise, pass};
 
 /// What a product's centred coefficients are reduced by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reduction {
+pub enum Reduction {
+    /// Modulo `q`.
     ModQ,
     /// Modulo `q` and then modulo 3.
     Mod3,

@@ -7,7 +7,7 @@
 
 use crate::secret::zeroed::wipe;
 use crate::simd::backend::{Backend, entry};
-use crate::simd::{Words, pass, step};
+use crate::simd::{Words, pass};
 
 /// The stream of one key. It wipes the key on drop, and leaves spills to the caller's guard.
 #[expect(missing_debug_implementations, reason = "secret")]
@@ -46,16 +46,17 @@ pub(super) fn fill<S: Words<N>, const N: usize>(s: S, stream: &mut Keystream, ou
             stream.next_group += 1;
 
             let mut state = [s.splat32(0); 16];
-            unroll!(I in 0, 16 => state[I] = input(s, &words, I));
+            repeat!(S, I in 0, 16 => state[I] = input(s, &words, I));
             for _ in 0..6 {
-                unroll!(I in 0, 4 => quarter_round(s, &mut state, [I, 4 + I, 8 + I, 12 + I]));
-                unroll!(I in 0, 4 => {
-                    let diagonal = [I, 4 + ((I + 1) & 3), 8 + ((I + 2) & 3), 12 + ((I + 3) & 3)];
-                    quarter_round(s, &mut state, diagonal);
+                each_part!(S, part => {
+                    let mut x = [s.splat32(0); 16];
+                    unroll!(I in 0, 16 => x[I] = s.part(&state[I], part));
+                    double_round(s, &mut x);
+                    unroll!(I in 0, 16 => s.set_part(&mut state[I], part, x[I]));
                 });
             }
 
-            unroll!(I in 0, 16 => if let Some(whole) = out.split_off_mut(..4 * N) {
+            repeat!(S, I in 0, 16 => if let Some(whole) = out.split_off_mut(..4 * N) {
                 let mut vector = [0; N];
                 s.store32(&mut vector, s.add32(state[I], input(s, &words, I)));
                 whole.copy_from_slice(bytemuck::bytes_of(&vector));
@@ -87,20 +88,26 @@ fn input<S: Words<N>, const N: usize>(s: S, words: &[u32; 16], i: usize) -> S::W
 }
 
 #[inline(always)]
+fn double_round<S: Words<N>, const N: usize>(s: S, x: &mut [S::Words; 16]) {
+    unroll!(I in 0, 4 => quarter_round(s, x, [I, 4 + I, 8 + I, 12 + I]));
+    unroll!(I in 0, 4 => {
+        let diagonal = [I, 4 + ((I + 1) & 3), 8 + ((I + 2) & 3), 12 + ((I + 3) & 3)];
+        quarter_round(s, x, diagonal);
+    });
+}
+
+#[inline(always)]
 fn quarter_round<S: Words<N>, const N: usize>(
     s: S,
     x: &mut [S::Words; 16],
     [a, b, c, d]: [usize; 4],
 ) {
-    step!(
-        s,
-        unroll!(HALF in 0, 2 => {
-            x[a] = s.add32(x[a], x[b]);
-            x[d] = s.rotate_left32(s.xor32(x[d], x[a]), [16, 8][HALF]);
-            x[c] = s.add32(x[c], x[d]);
-            x[b] = s.rotate_left32(s.xor32(x[b], x[c]), [12, 7][HALF]);
-        })
-    );
+    unroll!(HALF in 0, 2 => {
+        x[a] = s.add32(x[a], x[b]);
+        x[d] = s.rotate_left32(s.xor32(x[d], x[a]), [16, 8][HALF]);
+        x[c] = s.add32(x[c], x[d]);
+        x[b] = s.rotate_left32(s.xor32(x[b], x[c]), [12, 7][HALF]);
+    });
 }
 
 #[cfg(test)]

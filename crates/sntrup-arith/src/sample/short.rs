@@ -17,44 +17,41 @@ pub(crate) const fn block_len(p: usize) -> usize {
     p.div_ceil(64).next_multiple_of(2)
 }
 
-/// The scratch rows that [`short`] needs: the blocks, and two bits for each of their words.
+/// The scratch rows that [`short`] needs, for the blocks.
 pub(crate) const fn scratch_rows(p: usize) -> usize {
-    8 * block_len(p) + block_len(p) / 2
+    8 * block_len(p)
 }
 
 #[inline(never)]
 pub(crate) fn short_on<const B: usize>(
     backend: Backend,
-    words: &[u8],
+    random: &mut [u8],
     weight: usize,
     scratch: &mut [Row],
     out: &mut [u8],
 ) {
     dispatch!(backend, |s| short::<_, _, B>(
-        s, words, weight, scratch, out
+        s, random, weight, scratch, out
     ));
 }
 
-/// Tags the first `weight` little-endian words as ±1 and the others as 0, sorts them all, and
-/// writes the tags as packed small coefficients.
+/// Tags the first `weight` little-endian words of `random` as ±1 and the others as 0, sorts them all,
+/// and writes the tags as packed small coefficients. It uses `random` up.
 fn short<S: Words<N>, const N: usize, const B: usize>(
     s: S,
-    words: &[u8],
+    random: &mut [u8],
     weight: usize,
     scratch: &mut [Row],
     out: &mut [u8],
 ) {
-    let words = words.as_chunks::<4>().0;
-    let (blocks, columns) = scratch.split_at_mut(8 * B);
+    let (words, blocks) = (random.as_chunks::<4>().0, &mut scratch[..8 * B]);
+    let p = words.len();
     // With an array, no build divides by `B`.
     let blocks: &mut [Block<N, B>] = match N {
         8 => from_bytes_mut::<[_; 8]>(cast_slice_mut(blocks)),
         _ => from_bytes_mut::<[_; 4]>(cast_slice_mut(blocks)),
     };
-    let (tagged, padding) = blocks
-        .as_flattened_mut()
-        .as_flattened_mut()
-        .split_at_mut(words.len());
+    let (tagged, padding) = blocks.as_flattened_mut().as_flattened_mut().split_at_mut(p);
     // Padding sorts last, because a tagged word never ends in two ones.
     padding.fill(u32::MAX);
     pass!(s, {
@@ -67,8 +64,8 @@ fn short<S: Words<N>, const N: usize, const B: usize>(
         }
     });
     sort(s, blocks);
-    pack_tags(s, blocks, cast_slice_mut(&mut columns[..B >> 1]), out);
-    clear_unused_bits(words.len(), out);
+    pack_tags(s, blocks, random, out);
+    clear_unused_bits(p, out);
 }
 
 fn sort<S: Words<N>, const N: usize, const B: usize>(s: S, blocks: &mut [Block<N, B>]) {
@@ -97,10 +94,11 @@ fn sort_blocks<S: Words<N>, const N: usize, const B: usize, const BITONIC: bool>
             for (v, words) in v.iter_mut().zip(&*block) {
                 *v = s.load32(words);
             }
-            unroll!(HIGH in 0, 8 => unroll!(LOW in 0, 16 => {
-                if const { 16 * HIGH + LOW < Sorter::<B, BITONIC>::NETWORK.len } {
-                    let (i, j) = Sorter::<B, BITONIC>::NETWORK.pairs[16 * HIGH + LOW];
-                    order(s, &mut v, i, j);
+            repeat!(S, HIGH in 0, (Sorter::<B, BITONIC>::NETWORK.len.div_ceil(16)) => repeat!(S, LOW in 0, 16 => {
+                let network = Sorter::<B, BITONIC>::NETWORK;
+                if 16 * HIGH + LOW < network.len {
+                    let (i, j) = network.pairs[16 * HIGH + LOW];
+                    order(s, &mut v, i.into(), j.into());
                 }
             }));
             for (words, v) in block.iter_mut().zip(v) {
@@ -122,10 +120,10 @@ fn merge_blocks<S: Words<N>, const N: usize, const B: usize, const RUN: usize>(
                 // Reading the upper half backwards makes two sorted halves bitonic.
                 let rows = [row, B - 1 - row];
                 let mut v = [s.splat32(0); RUN];
-                unroll!(I in 0, RUN => v[I] = s.load32(&run[I][rows[usize::from(2 * I >= RUN)]]));
-                unroll!(I in 0, 4 => if 2 * I < RUN { order(s, &mut v, I, RUN - 1 - I) });
+                repeat!(S, I in 0, RUN => v[I] = s.load32(&run[I][rows[usize::from(2 * I >= RUN)]]));
+                repeat!(S, I in 0, 4 => if 2 * I < RUN { order(s, &mut v, I, RUN - 1 - I) });
                 order_halves(s, &mut v, RUN >> 2);
-                unroll!(I in 0, RUN => s.store32(&mut run[I][rows[usize::from(2 * I >= RUN)]], v[I]));
+                repeat!(S, I in 0, RUN => s.store32(&mut run[I][rows[usize::from(2 * I >= RUN)]], v[I]));
             }
         }
     });
@@ -144,18 +142,18 @@ fn merge_columns<S: Words<N>, const N: usize, const B: usize, const HALF: u32>(
         for row in 0..B >> 1 {
             // The same row of every block, and the rows that mirror them.
             let [mut upper, mut lower] = [[s.splat32(0); 8]; 2];
-            unroll!(I in 0, 8 => if I < count {
+            repeat!(S, I in 0, 8 => if I < count {
                 let rows = [&blocks[I][row], &blocks[count - 1 - I][B - 1 - row]];
                 [upper[I], lower[count - 1 - I]] = order_mirrored::<S, N, HALF>(s, rows);
             });
-            unroll!(SIDE in 0, 2 => {
+            repeat!(S, SIDE in 0, 2 => {
                 let (v, row) = if SIDE == 0 { (&mut upper, row) } else { (&mut lower, B - 1 - row) };
                 let v = &mut v[..count];
                 order_lanes::<S, N, HALF, 4>(s, v);
                 order_lanes::<S, N, HALF, 2>(s, v);
                 order_lanes::<S, N, HALF, 1>(s, v);
                 order_halves(s, v, count >> 1);
-                unroll!(I in 0, 8 => if I < count { s.store32(&mut blocks[I][row], v[I]) });
+                repeat!(S, I in 0, 8 => if I < count { s.store32(&mut blocks[I][row], v[I]) });
             });
         }
     });
@@ -182,7 +180,7 @@ fn order_mirrored<S: Words<N>, const N: usize, const HALF: u32>(
 /// Orders the vectors, at most eight, that are `distance` apart, then half as far, and so on.
 #[inline(always)]
 fn order_halves<S: Words<N>, const N: usize>(s: S, v: &mut [S::Words], distance: usize) {
-    unroll!(LAYER in 0, 4 => unroll!(I in 0, 8 => {
+    repeat!(S, LAYER in 0, 4 => repeat!(S, I in 0, 8 => {
         let partner = I ^ (distance >> LAYER);
         if I < partner && partner < v.len() {
             order(s, v, I, partner);
@@ -204,7 +202,7 @@ fn order_lanes<S: Words<N>, const N: usize, const HALF: u32, const BIT: u32>(
     v: &mut [S::Words],
 ) {
     if const { BIT < HALF } {
-        unroll!(I in 0, 8 => if let Some(a) = v.get_mut(I) {
+        repeat!(S, I in 0, 8 => if let Some(a) = v.get_mut(I) {
             *a = order_partners::<S, N, BIT>(s, *a);
         });
     }
@@ -238,7 +236,7 @@ fn pack_tags<S: Words<N>, const N: usize, const B: usize>(
         for i in 0..B >> 1 {
             let vectors = &blocks.as_flattened()[4 * bytes * i..][..4 * bytes];
             let mut tags = s.splat32(0);
-            unroll!(J in 0, 128 / N => {
+            repeat!(S, J in 0, (128 / N) => {
                 let tag = s.and32(s.load32(&vectors[J]), s.splat32(3));
                 tags = s.or32(tags, s.shift_left32(tag, s.splat32(2 * J as u32)));
             });
@@ -262,7 +260,7 @@ impl<const B: usize, const BITONIC: bool> Sorter<B, BITONIC> {
 
 /// The comparisons that sort one block.
 struct Network {
-    pairs: [(usize, usize); 8 * 16],
+    pairs: [(u8, u8); 8 * 16],
     len: usize,
 }
 
@@ -299,7 +297,7 @@ impl Network {
     }
 
     const fn push(&mut self, i: usize, j: usize) {
-        self.pairs[self.len] = (i, j);
+        self.pairs[self.len] = (i as u8, j as u8);
         self.len += 1;
     }
 }

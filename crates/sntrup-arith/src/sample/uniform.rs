@@ -55,7 +55,7 @@ mod tests {
             stream.key = [7; 32];
             stream
         };
-        for plan in RINGS.map(|tables| &tables.plan) {
+        for plan in RINGS.map(|tables| tables.plan) {
             let (q, mut words) = (plan.modulus.q, vec![0u32; plan.p]);
             stream().fill(Backend::PORTABLE, cast_slice_mut(&mut words));
             let scale = |word| ((u64::from(word) * q as u64) >> 32) as i16 - q / 2;

@@ -9,7 +9,11 @@ use super::zeroed::wipe;
 
 /// Covers the frames of any optimised operation, which hold spills but no array that grows with
 /// `p`. The wiping check fails if it does not. Where that check cannot run, the margin is doubled.
-const SPILLS: usize = if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+const SPILLS: usize = if cfg!(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_arch = "arm"
+)) {
     6 << 10
 } else {
     12 << 10

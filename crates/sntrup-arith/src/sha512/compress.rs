@@ -28,11 +28,10 @@ pub(super) fn side_by_side<S: Longs<N>, const N: usize>(
             }
             let mut working = load(s, states);
             for (sweep, constants) in ROUND_CONSTANTS.as_chunks::<16>().0.iter().enumerate() {
-                unroll!(HIGH in 0, 4 => step!(s, unroll!(LOW in 0, 4 => {
-                    const I: usize = 4 * HIGH + LOW;
+                repeat!(S, I in 0, 16 => step!(s, {
                     let input = s.add64(word(s, schedule, sweep, I), s.load64(&[constants[I]; N]));
                     round(s, &mut working, input);
-                })));
+                }));
             }
             add(s, states, &mut working);
         }
@@ -44,7 +43,6 @@ pub(super) fn side_by_side<S: Longs<N>, const N: usize>(
 ///
 /// Rounds form a chain, but the schedules of different blocks are independent. So `s` makes four
 /// at a time, during the rounds of the first block, and the other blocks have only their rounds left.
-#[allow(dead_code, reason = "some targets have no back end for it")]
 pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
     (s, r): (S, R),
     hashes: &mut [Pending],
@@ -106,13 +104,30 @@ pub(super) fn schedules_ahead<S: Longs<4>, R: Longs<N>, const N: usize>(
     });
 }
 
-/// One hash, by the `sha2` crate. It has the SHA-512 instructions of Arm, and small portable code.
-pub(super) fn by_sha2(hash: &mut Pending, blocks: usize) {
+/// Each hash in turn, by the `sha2` crate, which has the SHA-512 instructions of Arm.
+#[cfg(target_arch = "aarch64")]
+pub(super) fn one_by_one(hashes: &mut [Pending], blocks: usize, _: &mut [Row]) {
     let spare = &mut [0; 128];
-    for _ in 0..blocks {
-        let block = core::slice::from_ref(hash.message.block(hash.done, spare));
-        sha2::block_api::compress512(&mut hash.state, block);
-        hash.done += 1;
+    for hash in hashes {
+        for _ in 0..blocks {
+            let block = core::slice::from_ref(hash.message.block(hash.done, spare));
+            sha2::block_api::compress512(&mut hash.state, block);
+            hash.done += 1;
+        }
+    }
+}
+
+/// Each hash in turn. The `sha2` crate unrolls all its rounds, which is 26 KiB on a Cortex-M4.
+#[cfg(not(target_arch = "aarch64"))]
+#[inline(never)]
+pub(super) fn one_by_one(hashes: &mut [Pending], blocks: usize, scratch: &mut [Row]) {
+    for hash in hashes {
+        side_by_side(
+            crate::simd::Scalar,
+            core::slice::from_mut(hash),
+            blocks,
+            scratch,
+        );
     }
 }
 

@@ -14,12 +14,13 @@ mod tests;
 
 use core::slice;
 
-use self::compress::{by_sha2, side_by_side};
+use self::compress::{one_by_one, schedules_ahead, side_by_side};
 pub use self::pending::{Digest, Pending};
-use crate::simd::Row;
-use crate::simd::backend::{Backend, dispatch};
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-use crate::simd::{RowWise, Scalar, backend::Kind};
+use crate::simd::backend::{Backend, dispatch_vectors};
+use crate::simd::{Longs, Row, RowWise, Scalar};
+
+/// Whether vectors speed up even one hash or two. Elsewhere it takes four.
+const FEW_PAY: bool = cfg!(target_arch = "x86_64");
 
 /// The scratch rows that a [`Hasher`] needs.
 pub(crate) const SCRATCH_ROWS: usize = compress::INPUT_ROWS;
@@ -60,13 +61,16 @@ impl Hasher<'_> {
     ///
     /// # Panics
     ///
-    /// Unless the messages have one length.
+    /// On vectors, unless the messages have one length.
     #[inline(never)]
     pub fn hash_each<'m>(
         &mut self,
         prefix: u8,
         messages: impl Iterator<Item = (&'m [u8], &'m mut Digest)>,
     ) {
+        if !self.lanes_pay(4) {
+            return messages.for_each(|(message, place)| *place = self.hash(prefix, [message]));
+        }
         let lanes = if self.backend.is_wide() { 8 } else { 4 };
         let mut messages = messages.peekable();
         while messages.peek().is_some() {
@@ -88,10 +92,10 @@ impl Hasher<'_> {
         }
     }
 
-    /// Whether `count` hashes are quicker side by side than in turn.
+    /// Whether `count` hashes are quicker in vectors than in turn.
+    #[inline]
     fn lanes_pay(&self, count: usize) -> bool {
-        let fewest = if cfg!(target_arch = "x86_64") { 2 } else { 4 };
-        self.backend != Backend::PORTABLE && count >= fewest
+        self.backend.vectors().is_some() && (FEW_PAY || count >= 4)
     }
 
     fn share_lanes(&mut self, hash: &mut Pending, other: &mut Pending, most: usize) {
@@ -107,39 +111,30 @@ impl Hasher<'_> {
     /// Takes up to a vector's worth of hashes through their next `blocks`, in the quickest way.
     #[inline(never)]
     fn advance(&mut self, hashes: &mut [Pending], blocks: usize) {
-        match (self.backend.0, hashes.len()) {
+        match self.backend.vectors() {
             _ if blocks == 0 => {}
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx512(s), 1) => {
-                compress::schedules_ahead((s.narrow(), Scalar), hashes, blocks, self.scratch)
+            Some(vectors) if self.lanes_pay(hashes.len()) => {
+                dispatch_vectors!(vectors, |s| in_vectors(s, hashes, blocks, self.scratch));
             }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx512(s), ..=4) => {
-                for two in hashes.chunks_mut(2) {
-                    compress::schedules_ahead((s.narrow(), s.narrow()), two, blocks, self.scratch);
-                }
-            }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx2(s), 1) => {
-                compress::schedules_ahead((s, Scalar), hashes, blocks, self.scratch)
-            }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx2(s), 2) => compress::schedules_ahead((s, s), hashes, blocks, self.scratch),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            (Kind::Avx2(s), _) => side_by_side(s, hashes, blocks, self.scratch),
-            #[cfg(any(test, feature = "_twin"))]
-            (crate::simd::backend::Kind::Twin(s), ..=2) => {
-                compress::schedules_ahead((s.0, s.0), hashes, blocks, self.scratch)
-            }
-            (_, count) if !self.lanes_pay(count) => {
-                hashes.iter_mut().for_each(|hash| by_sha2(hash, blocks))
-            }
-            _ => dispatch!(self.backend, |s| side_by_side(
-                s,
-                hashes,
-                blocks,
-                self.scratch
-            )),
+            _ => one_by_one(hashes, blocks, self.scratch),
         }
+    }
+}
+
+#[inline(always)]
+fn in_vectors<S: RowWise<Narrow: Longs<4>> + Longs<N>, const N: usize>(
+    s: S,
+    hashes: &mut [Pending],
+    blocks: usize,
+    scratch: &mut [Row],
+) {
+    if FEW_PAY && hashes.len() == 1 {
+        schedules_ahead((s.narrow(), Scalar), hashes, blocks, scratch);
+    } else if FEW_PAY && hashes.len() <= 2 * S::ROWS {
+        for two in hashes.chunks_mut(2) {
+            schedules_ahead((s.narrow(), s.narrow()), two, blocks, scratch);
+        }
+    } else {
+        side_by_side(s, hashes, blocks, scratch);
     }
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::simd::{Portable, RowWise};
+use crate::simd::{Detect, RowWise, native};
 
 /// A set of kernels that this CPU can run. Every back end gives the same results.
 ///
@@ -11,62 +11,48 @@ use crate::simd::{Portable, RowWise};
 /// println!("computing with {backend}");
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Backend(pub(crate) Kind);
+pub struct Backend(Option<Vectors>);
 
+/// A back end other than the portable one.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Kind {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    Avx512(crate::simd::Avx512),
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    Avx2(crate::simd::Avx2),
-    #[cfg(all(
-        target_arch = "aarch64",
-        target_feature = "neon",
-        target_endian = "little"
-    ))]
-    Neon(crate::simd::Neon),
-    Portable(Portable),
+pub(crate) enum Vectors {
+    Wide(native::Wide),
+    Narrow(native::Narrow),
     #[cfg(any(test, feature = "_twin"))]
-    Twin(crate::simd::Twice<Portable>),
+    Twin,
+}
+
+impl Vectors {
+    /// Whether this build has any. Keys and workspaces are smaller without.
+    pub(crate) const ARE_BUILT: bool =
+        native::Narrow::IS_BUILT || cfg!(any(test, feature = "_twin"));
 }
 
 impl Backend {
     /// The back end that runs on every CPU.
-    pub const PORTABLE: Self = Self(Kind::Portable(Portable));
+    pub const PORTABLE: Self = Self(None);
 
-    /// Portable code that is as wide as AVX-512, for tests. It is never detected.
+    /// The vectors' kernels on arrays as wide as AVX-512, for tests. It is never detected.
     #[cfg(any(test, feature = "_twin"))]
     #[doc(hidden)]
-    pub const TWIN: Self = Self(Kind::Twin(crate::simd::Twice(Portable)));
+    pub const TWIN: Self = Self(Some(Vectors::Twin));
 
     /// The fastest back end for this CPU. The KEM uses this one.
     ///
-    /// A build can cap it, with `--cfg sntrup_backend="avx2"` or `"portable"` in `RUSTFLAGS`.
+    /// A build can cap it, with `--cfg sntrup_backend="avx2"` or `"portable"` in `RUSTFLAGS`. The
+    /// faster ones are then left out of the program.
     pub fn detect() -> Self {
         Self::available().next().unwrap_or(Self::PORTABLE)
     }
 
     /// Every back end that this CPU can run and the build allows, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let vectorised: [Option<Kind>; _] = [
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            crate::simd::Avx512::detect()
-                .filter(|_| !cfg!(sntrup_backend = "avx2"))
-                .map(Kind::Avx512),
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            crate::simd::Avx2::detect().map(Kind::Avx2),
-            #[cfg(all(
-                target_arch = "aarch64",
-                target_feature = "neon",
-                target_endian = "little"
-            ))]
-            Some(Kind::Neon(crate::simd::Neon)),
+        let detected = [
+            native::Wide::detect().map(Vectors::Wide),
+            native::Narrow::detect().map(Vectors::Narrow),
         ];
-        let allowed = vectorised
-            .into_iter()
-            .flatten()
-            .filter(|_| !cfg!(sntrup_backend = "portable"));
-        allowed.map(Self).chain([Self::PORTABLE])
+        let vectorised = detected.into_iter().filter(Option::is_some).map(Self);
+        vectorised.chain([Self::PORTABLE])
     }
 
     /// Those that are [`available`](Self::available), and then the [`TWIN`](Self::TWIN).
@@ -76,23 +62,26 @@ impl Backend {
         Self::available().chain([Self::TWIN])
     }
 
-    /// A short lower-case name, such as `avx512`, `avx2`, `neon` or `portable`.
+    /// A short lower-case name, such as `avx512`, `avx2`, `neon`, `simd128` or `portable`.
     pub fn name(self) -> &'static str {
         match self.0 {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Kind::Avx512(_) => "avx512",
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            Kind::Avx2(_) => "avx2",
-            #[cfg(all(
-                target_arch = "aarch64",
-                target_feature = "neon",
-                target_endian = "little"
-            ))]
-            Kind::Neon(_) => "neon",
-            Kind::Portable(_) => "portable",
+            Some(Vectors::Wide(_)) => native::Wide::NAME,
+            Some(Vectors::Narrow(_)) => native::Narrow::NAME,
             #[cfg(any(test, feature = "_twin"))]
-            Kind::Twin(_) => "twin",
+            Some(Vectors::Twin) => "twin",
+            None => "portable",
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn vectors(self) -> Option<Vectors> {
+        self.0
+    }
+
+    /// The target's back end `T`, unless this one is made of arrays.
+    #[inline(always)]
+    pub(crate) fn as_native<T: Detect>(self) -> Option<T> {
+        matches!(self.0, Some(Vectors::Wide(_) | Vectors::Narrow(_))).then(T::detect)?
     }
 
     /// Whether its vectors have 512 bits.
@@ -120,19 +109,22 @@ impl fmt::Debug for Backend {
 ///
 /// An entry is not generic over the ring and is never inlined. Its kernel is therefore compiled
 /// once, in this crate and at its optimisation level, and not in the caller's. A `narrow` entry
-/// is for a kernel that has no wide form.
+/// is for a kernel that has no wide form, and a `vectors` entry for one that has a [plain](crate::plain) form.
 macro_rules! entry {
     (narrow $($signature:tt)*) => {
-        $crate::simd::backend::entry!(@ dispatch_narrow $($signature)*);
+        $crate::simd::backend::entry!(@ Backend dispatch_narrow $($signature)*);
     };
-    (@ $dispatch:ident $name:ident = $kernel:ident($($arg:ident: $type:ty),*) $(-> $output:ty)?) => {
+    (vectors $($signature:tt)*) => {
+        $crate::simd::backend::entry!(@ Vectors dispatch_vectors $($signature)*);
+    };
+    (@ $on:ident $dispatch:ident $name:ident = $kernel:ident($($arg:ident: $type:ty),*) $(-> $output:ty)?) => {
         #[inline(never)]
-        pub(crate) fn $name(backend: $crate::simd::backend::Backend, $($arg: $type),*) $(-> $output)? {
+        pub(crate) fn $name(backend: $crate::simd::backend::$on, $($arg: $type),*) $(-> $output)? {
             $crate::simd::backend::$dispatch!(backend, |s| $kernel(s, $($arg),*))
         }
     };
     ($($signature:tt)*) => {
-        $crate::simd::backend::entry!(@ dispatch $($signature)*);
+        $crate::simd::backend::entry!(@ Backend dispatch $($signature)*);
     };
 }
 pub(crate) use entry;
@@ -140,37 +132,56 @@ pub(crate) use entry;
 /// Evaluates `$body` with `$s` bound to the token of `$backend`.
 macro_rules! dispatch {
     ($backend:expr, |$s:ident| $body:expr) => {
-        $crate::simd::backend::dispatch!($backend, |$s| $body, avx512: $body, twin: $body)
-    };
-    ($backend:expr, |$s:ident| $body:expr, avx512: $avx512:expr, twin: $twin:expr) => {
-        match $backend.0 {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::simd::backend::Kind::Avx512($s) => $avx512,
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::simd::backend::Kind::Avx2($s) => $body,
-            #[cfg(all(
-                target_arch = "aarch64",
-                target_feature = "neon",
-                target_endian = "little"
-            ))]
-            $crate::simd::backend::Kind::Neon($s) => $body,
-            $crate::simd::backend::Kind::Portable($s) => $body,
-            #[cfg(any(test, feature = "_twin"))]
-            $crate::simd::backend::Kind::Twin($s) => $twin,
+        match $backend.vectors() {
+            Some(vectors) => $crate::simd::backend::dispatch_vectors!(vectors, |$s| $body),
+            None => {
+                let $s = $crate::simd::Portable;
+                $body
+            }
         }
     };
 }
 pub(crate) use dispatch;
 
-/// [`dispatch!`], where a wide back end runs the very code of the narrow one below it.
+/// [`dispatch!`] on [`Vectors`].
+macro_rules! dispatch_vectors {
+    ($vectors:expr, |$s:ident| $body:expr) => {
+        match $vectors {
+            $crate::simd::backend::Vectors::Wide(wide) => {
+                let $s = $crate::simd::Detect::token(wide);
+                $body
+            }
+            $crate::simd::backend::Vectors::Narrow(narrow) => {
+                let $s = $crate::simd::Detect::token(narrow);
+                $body
+            }
+            #[cfg(any(test, feature = "_twin"))]
+            $crate::simd::backend::Vectors::Twin => {
+                let $s = $crate::simd::Twice($crate::simd::Portable);
+                $body
+            }
+        }
+    };
+}
+pub(crate) use dispatch_vectors;
+
+/// [`dispatch!`], where a wide back end runs the very code of the narrow one below it, or of
+/// another of the target's that `as` names.
 macro_rules! dispatch_narrow {
     ($backend:expr, |$s:ident| $body:expr) => {
-        $crate::simd::backend::dispatch!(
-            $backend,
-            |$s| $body,
-            avx512: { let $s = $s.avx2::<false>(); $body },
-            twin: { let $s = $s.0; $body }
-        )
+        $crate::simd::backend::dispatch_narrow!(as Narrow, $backend, |$s| $body)
+    };
+    (as $native:ident, $backend:expr, |$s:ident| $body:expr) => {
+        match $backend.as_native::<$crate::simd::native::$native>() {
+            Some(native) => {
+                let $s = $crate::simd::Detect::token(native);
+                $body
+            }
+            None => {
+                let $s = $crate::simd::Portable;
+                $body
+            }
+        }
     };
 }
 pub(crate) use dispatch_narrow;

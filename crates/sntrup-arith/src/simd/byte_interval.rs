@@ -202,7 +202,7 @@ mod tests {
     fn every_back_end_agrees_with_the_model() {
         let expected = results(ByteInterval);
         for backend in Backend::available() {
-            let found = dispatch_narrow!(backend, |s| results(s));
+            let found = dispatch_narrow!(as Bytewise, backend, |s| results(s));
             for (i, (found, expected)) in found.iter().zip(&expected).enumerate() {
                 assert_eq!(
                     &found.map(ByteRange::from),
@@ -241,7 +241,7 @@ mod tests {
     fn every_back_end_and_the_model_convert_trits() {
         converts_trits(ByteInterval);
         for backend in Backend::available() {
-            dispatch_narrow!(backend, |s| converts_trits(s));
+            dispatch_narrow!(as Bytewise, backend, |s| converts_trits(s));
         }
     }
 

@@ -1,4 +1,4 @@
-//! The vector operations that every kernel is written in.
+//! The vector operations that every kernel but the [plain](crate::plain) ones is written in.
 //!
 //! A back end is a zero-sized token that implements the traits here. All back ends give the same
 //! bits for the same input. The `interval` back end carries ranges in place of values, so running
@@ -15,47 +15,56 @@ pub(crate) mod backend;
 #[cfg(test)]
 mod byte_interval;
 mod bytes;
+mod detect;
 #[cfg(test)]
 mod interval;
 mod lanes;
-#[cfg(all(
-    target_arch = "aarch64",
-    target_feature = "neon",
-    target_endian = "little"
-))]
-mod neon;
+// The one list of the targets that have vector back ends. Kernel and firmware targets for these
+// CPUs turn the vector registers off.
+#[cfg_attr(
+    not(sntrup_backend = "portable"),
+    cfg_attr(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        path = "x86/mod.rs"
+    ),
+    cfg_attr(
+        all(
+            target_arch = "aarch64",
+            target_feature = "neon",
+            target_endian = "little"
+        ),
+        path = "neon/mod.rs"
+    ),
+    cfg_attr(
+        all(target_arch = "wasm32", target_feature = "simd128"),
+        path = "simd128/mod.rs"
+    )
+)]
+pub(crate) mod native;
 mod portable;
 mod rows;
+mod scalar;
 mod shuffle;
-#[allow(dead_code, reason = "some targets have only the portable back end")]
+#[allow(dead_code, reason = "only some targets' back ends look bytes up")]
 mod tables;
 mod token;
 #[cfg(any(test, feature = "_twin"))]
 mod twice;
 mod words;
-// Kernel and firmware targets turn the vector registers off.
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod x86;
 
 #[cfg(test)]
 pub(crate) use byte_interval::{ByteInterval, ByteRange};
 pub(crate) use bytes::{ByteRow, Bytes};
+pub(crate) use detect::Detect;
 #[cfg(test)]
 pub(crate) use interval::{Interval, Range};
 pub(crate) use lanes::{Factor, Lanes, Modulo};
-#[cfg(all(
-    target_arch = "aarch64",
-    target_feature = "neon",
-    target_endian = "little"
-))]
-pub(crate) use neon::Neon;
 pub(crate) use portable::Portable;
 pub(crate) use rows::{OneRow, PerRow, RowWise};
+pub(crate) use scalar::Scalar;
 pub(crate) use shuffle::Shuffle;
 pub use token::{Aligned, Row};
 pub(crate) use token::{Token, pass, step};
 #[cfg(any(test, feature = "_twin"))]
 pub(crate) use twice::Twice;
 pub(crate) use words::{Longs, Words};
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-pub(crate) use x86::{Avx2, Avx512, Scalar};

@@ -5,6 +5,9 @@ pub type Row<L = i16> = [L; 16];
 
 /// Proof that the CPU can run a back end.
 pub(crate) trait Token: Copy {
+    /// Whether `repeat!` unrolls.
+    const UNROLLS: bool = true;
+
     /// Calls `body` in a stack frame of its own, with the back end's CPU features enabled.
     fn outline<T>(self, body: impl FnOnce() -> T) -> T;
 

@@ -51,6 +51,8 @@ macro_rules! by_halves {
 }
 
 impl<S: Token> Token for Twice<S> {
+    const UNROLLS: bool = S::UNROLLS;
+
     fn outline<T>(self, body: impl FnOnce() -> T) -> T {
         self.0.outline(body)
     }

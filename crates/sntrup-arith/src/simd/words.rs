@@ -7,6 +7,10 @@ use super::token::Token;
 /// A vector of `N` unsigned 32-bit words.
 pub(crate) trait Words<const N: usize>: Token {
     type Words: Copy;
+    /// A long formula that treats each word by itself runs in a loop over so many
+    /// [parts](Self::part). Where vectors live in memory those are single words, so that the loop
+    /// stays rolled in a build for size, and vectorises in one for speed.
+    const PARTS: usize = 1;
 
     fn load32(self, words: &[u32; N]) -> Self::Words;
     fn store32(self, words: &mut [u32; N], a: Self::Words);
@@ -26,6 +30,18 @@ pub(crate) trait Words<const N: usize>: Token {
     fn select32(self, mask: Self::Words, set: Self::Words, unset: Self::Words) -> Self::Words;
     /// Word `i` is `a[order[i]]`. The order is public.
     fn permute32(self, a: Self::Words, order: &[u32; N]) -> Self::Words;
+
+    /// A vector that has at least part `i` of `a`.
+    #[inline(always)]
+    fn part(self, a: &Self::Words, _i: usize) -> Self::Words {
+        *a
+    }
+
+    /// Stores what has been made of such vectors.
+    #[inline(always)]
+    fn set_part(self, a: &mut Self::Words, _i: usize, part: Self::Words) {
+        *a = part;
+    }
 
     #[inline(always)]
     fn splat32(self, word: u32) -> Self::Words {

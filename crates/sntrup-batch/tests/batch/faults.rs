@@ -1,6 +1,6 @@
 //! A miscalculation that key generation can see gives an error, and no key.
 
-use sntrup_arith::internal::{Coefficients, Multiplier, Product, Row, Toom};
+use sntrup_arith::internal::{Coefficients, Fastest, Multiplier, Product, Row};
 use sntrup_arith::{Backend, Ring};
 use sntrup_batch::Error;
 use sntrup_batch::internal::generate_on;
@@ -22,15 +22,15 @@ impl<R: Ring> Multiplier<R> for Faulty {
     type InversionScratch = R::InversionRows;
 
     fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
-        <Toom as Multiplier<R>>::prepare(backend, poly, operand);
+        <Fastest as Multiplier<R>>::prepare(backend, poly, operand);
     }
 
     fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
-        <Toom as Multiplier<R>>::load(backend, poly, scratch);
+        <Fastest as Multiplier<R>>::load(backend, poly, scratch);
     }
 
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]) {
-        <Toom as Multiplier<R>>::save(backend, scratch, operand);
+        <Fastest as Multiplier<R>>::save(backend, scratch, operand);
     }
 
     fn multiply(
@@ -40,7 +40,7 @@ impl<R: Ring> Multiplier<R> for Faulty {
         operand: &[Row],
         out: &mut [Row],
     ) {
-        <Toom as Multiplier<R>>::multiply(backend, kind, scratch, operand, out);
+        <Fastest as Multiplier<R>>::multiply(backend, kind, scratch, operand, out);
         if kind == Product::InR3 {
             out.fill([0; 16]);
         }

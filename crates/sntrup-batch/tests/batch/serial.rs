@@ -1,6 +1,6 @@
 //! A batch is the same as that many single keys, whatever the generator does.
 
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_batch::internal::generate_on;
 use sntrup_batch::{Error, generate};
 use sntrup_kem::DecapsulationKey;
@@ -62,14 +62,21 @@ fn keys_work_as_they_are_returned<P: Specified>() {
     let rng = &mut shake("use");
     for backend in backends::for_long_runs() {
         for n in [1, 2, 3, 67, 130] {
-            for dk in generate_on::<P, Toom>(backend, n, rng).unwrap() {
+            for dk in generate_on::<P, Fastest>(backend, n, rng).unwrap() {
                 let imported = DecapsulationKey::<P>::from_bytes(&dk.to_bytes()).unwrap();
-                let (mut ct, sent) = dk.encapsulation_key().encapsulate_secret(rng).unwrap();
+                let (mut ct, sent) = dk
+                    .encapsulation_key()
+                    .encapsulate_secret_on(backend, rng)
+                    .unwrap();
                 assert_eq!(imported.decapsulate_secret(&ct).unwrap(), sent, "{backend}");
-                assert_eq!(dk.decapsulate_secret(&ct).unwrap(), sent, "{backend}");
+                assert_eq!(
+                    dk.decapsulate_secret_on(backend, &ct).unwrap(),
+                    sent,
+                    "{backend}"
+                );
 
                 ct[0] ^= 1;
-                let rejected = dk.decapsulate_secret(&ct).unwrap();
+                let rejected = dk.decapsulate_secret_on(backend, &ct).unwrap();
                 assert_eq!(
                     rejected.as_bytes()[..],
                     rejection_key::<P>(&dk.to_bytes(), &ct)
@@ -144,8 +151,11 @@ impl Serial {
         let tape = requests.concat();
         for backend in backends::for_long_runs() {
             let mut log = Vec::new();
-            let batch =
-                generate_on::<P, Toom>(backend, n, &mut logged(&mut log, replay(&mut &tape[..])));
+            let batch = generate_on::<P, Fastest>(
+                backend,
+                n,
+                &mut logged(&mut log, replay(&mut &tape[..])),
+            );
             let batch = batch.unwrap();
             assert!(log == requests, "requests of a batch of {n} on {backend}");
             assert_eq!(batch.len(), n);

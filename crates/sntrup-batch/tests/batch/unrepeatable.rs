@@ -2,7 +2,7 @@
 
 use rand_core::Rng;
 use sntrup_arith::Ring;
-use sntrup_arith::internal::{Toom, append_zeroed, on_stack};
+use sntrup_arith::internal::{Fastest, append_zeroed, on_stack};
 use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::Generation;
 use sntrup_kem::rand_core::TryCryptoRng;
@@ -29,7 +29,7 @@ fn unrepeatable<P: Specified>(
 test_each_set!(the_keys_are_the_usual_ones_if_no_long_factor_divides_a_g);
 
 fn the_keys_are_the_usual_ones_if_no_long_factor_divides_a_g<P: Specified>() {
-    let expected = generate_on::<P, Toom>(Backend::detect(), KEYS, &mut shake("light")).unwrap();
+    let expected = generate_on::<P, Fastest>(Backend::detect(), KEYS, &mut shake("light")).unwrap();
     for backend in backends::all() {
         assert_eq!(
             unrepeatable::<P>(backend, &mut shake("light")),

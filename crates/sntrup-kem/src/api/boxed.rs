@@ -22,7 +22,6 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::slice;
 
 use chacha20::ChaCha20Rng;
 use kem::Ciphertext;
@@ -61,7 +60,7 @@ pub fn generate<P: ParameterSet>(
 pub fn from_seed<P: ParameterSet>(seed: &[u8; 32]) -> Result<Box<DecapsulationKey<P>>, Error> {
     filled(|work: &mut Generation<P>, key| {
         let rng = &mut ChaCha20Rng::from_seed(*seed);
-        Ok(work.run(Backend::detect(), slice::from_mut(key), rng)?)
+        Ok(work.run_alone(Backend::detect(), key, rng)?)
     })
 }
 

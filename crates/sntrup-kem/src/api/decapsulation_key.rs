@@ -3,7 +3,7 @@
 //! A call that returns a key gives the result its final shape inside the guard. To reshape it any
 //! later would leave a copy of the key on the stack, above the sweep.
 
-use core::{fmt, slice};
+use core::fmt;
 
 use chacha20::ChaCha20Rng;
 use ctutils::{Choice, CtEq};
@@ -71,7 +71,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
     ) -> Result<Self, Error> {
         on_stack(|work: &mut Generation<P>| {
             let mut key = zeros();
-            work.run(backend, slice::from_mut(&mut key), rng)?;
+            work.run_alone(backend, &mut key, rng)?;
             Ok(key)
         })
     }
@@ -85,6 +85,7 @@ impl<P: ParameterSet> DecapsulationKey<P> {
         })
     }
 
+    /// The key must have been made or parsed on `backend`, since the portable one has its own form.
     #[doc(hidden)]
     pub fn decapsulate_secret_on(
         &self,
@@ -115,7 +116,7 @@ fn pair_in<P: ParameterSet>(
     rng: &mut (impl CryptoRng + ?Sized),
 ) -> (DecapsulationKey<P>, EncapsulationKey<P>) {
     let mut key = zeros();
-    let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+    let outcome = work.run_alone(Backend::detect(), &mut key, rng);
     let Ok(()) = outcome.map_err(Failure::into_generator_error);
     let public = key.public.clone();
     (key, public)
@@ -129,7 +130,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         on_stack(|work: &mut Generation<P>| {
             let mut key = zeros();
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            let outcome = work.run_alone(Backend::detect(), &mut key, rng);
             outcome.map_err(Failure::into_generator_error)?;
             Ok(key)
         })
@@ -141,7 +142,7 @@ impl<P: ParameterSet> Generate for DecapsulationKey<P> {
     fn generate_from_rng<R: CryptoRng + ?Sized>(rng: &mut R) -> Self {
         on_stack(|work: &mut Generation<P>| {
             let mut key = zeros();
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut key), rng);
+            let outcome = work.run_alone(Backend::detect(), &mut key, rng);
             let Ok(()) = outcome.map_err(Failure::into_generator_error);
             key
         })

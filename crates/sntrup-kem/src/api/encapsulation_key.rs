@@ -52,6 +52,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
         Ok(key)
     }
 
+    /// The key must have been made or parsed on `backend`, since the portable one has its own form.
     #[doc(hidden)]
     pub fn encapsulate_secret_on<R: TryCryptoRng + ?Sized>(
         &self,

@@ -3,7 +3,7 @@
 use kem::Ciphertext;
 use rand_core::TryCryptoRng;
 use sntrup_arith::Backend;
-use sntrup_arith::internal::{Multiplier, Toom, on_stack};
+use sntrup_arith::internal::{Fastest, Multiplier, on_stack};
 
 use crate::error::Error;
 use crate::keys::ParameterSet;
@@ -39,7 +39,7 @@ pub fn encapsulate<P: ParameterSet>(
     encapsulation_key: &[u8],
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<(Ciphertext<P>, SharedSecret), Error> {
-    encapsulate_on::<P, Toom>(Backend::detect(), encapsulation_key, rng)
+    encapsulate_on::<P, Fastest>(Backend::detect(), encapsulation_key, rng)
 }
 
 /// Recovers the shared secret that `ciphertext` carries, with an encoded secret key.
@@ -56,7 +56,7 @@ pub fn decapsulate<P: ParameterSet>(
     decapsulation_key: &[u8],
     ciphertext: &[u8],
 ) -> Result<SharedSecret, Error> {
-    decapsulate_on::<P, Toom>(Backend::detect(), decapsulation_key, ciphertext)
+    decapsulate_on::<P, Fastest>(Backend::detect(), decapsulation_key, ciphertext)
 }
 
 /// [`encapsulate`] on a chosen back end and multiplier.

@@ -28,7 +28,6 @@
 #[cfg(feature = "alloc")]
 use alloc::boxed::Box;
 use core::marker::PhantomData;
-use core::slice;
 
 use rand_core::TryCryptoRng;
 use sntrup_arith::Backend;
@@ -139,7 +138,7 @@ impl<P: ParameterSet> Stack<P> {
     ) -> Result<T, E> {
         on_stack(|work: &mut Generation<P>| {
             let mut holder = hold(zeros());
-            let outcome = work.run(Backend::detect(), slice::from_mut(place(&mut holder)), rng);
+            let outcome = work.run_alone(Backend::detect(), place(&mut holder), rng);
             outcome.map_err(Error::from)?;
             then(&mut holder, rng)?;
             Ok(holder)
@@ -179,7 +178,7 @@ impl<P: ParameterSet> Heap<P> {
     ) -> Result<T, E> {
         let mut key = zeroed_box().ok_or(Error::OutOfMemory)?;
         Self::host(|work: &mut Generation<P>| {
-            let outcome = work.run(Backend::detect(), slice::from_mut(&mut *key), rng);
+            let outcome = work.run_alone(Backend::detect(), &mut key, rng);
             outcome.map_err(Error::from)?;
             then(key, rng)
         })

@@ -1,7 +1,7 @@
 //! Decapsulation, with implicit rejection.
 
 use ctutils::{CtAssign, CtEq};
-use sntrup_arith::internal::{Arithmetic, Hasher, Multiplier, Operand, Toom, zeroed};
+use sntrup_arith::internal::{Arithmetic, Fastest, Hasher, Multiplier, Operand, zeroed};
 use sntrup_arith::{Backend, Ring};
 
 use super::encapsulation::encrypt;
@@ -13,7 +13,7 @@ use crate::keys::{DecapsulationKey, ParameterSet};
 use crate::shared_secret::SharedSecret;
 
 /// The workspace for decapsulating with a key object.
-pub(crate) struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct Decapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Fastest> {
     scratch: M::Scratch,
     slots: Polynomials<P::Ring>,
     packed_r: P::Packed,
@@ -93,7 +93,7 @@ impl<P: ParameterSet> Decapsulation<P> {
 }
 
 /// The workspace for decapsulating with a key's bytes.
-pub(crate) struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct DecapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Fastest> {
     decapsulation: Decapsulation<P, M>,
     slots: Polynomials<P::Ring>,
     operand: Operand<P::Ring>,
@@ -154,7 +154,7 @@ trait SecretKey<R: Ring, M: Multiplier<R>> {
 }
 
 /// A key object has everything ready.
-impl<P: ParameterSet> SecretKey<P::Ring, Toom> for &DecapsulationKey<P> {
+impl<P: ParameterSet> SecretKey<P::Ring, Fastest> for &DecapsulationKey<P> {
     fn three_f(&mut self, _: &mut Arithmetic<P::Ring>) -> &Operand<P::Ring> {
         &self.three_f
     }

@@ -2,7 +2,7 @@
 
 use kem::Ciphertext;
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{Arithmetic, Multiplier, Operand, Toom, zeroed};
+use sntrup_arith::internal::{Arithmetic, Fastest, Multiplier, Operand, zeroed};
 use sntrup_arith::{Backend, Ring, Rq};
 
 use super::encoding::prepare_h;
@@ -28,7 +28,7 @@ impl<P: ParameterSet> EncapsulationKey<P> {
 }
 
 /// The workspace for encapsulating to a key object.
-pub(crate) struct Encapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct Encapsulation<P: ParameterSet, M: Multiplier<P::Ring> = Fastest> {
     scratch: M::Scratch,
     slot: Rq<P::Ring>,
     packed_r: P::Packed,
@@ -92,7 +92,7 @@ pub(crate) fn encrypt<R: Ring>(
 }
 
 /// The workspace for encapsulating to a key's bytes.
-pub(crate) struct EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub(crate) struct EncapsulationFromBytes<P: ParameterSet, M: Multiplier<P::Ring> = Fastest> {
     encapsulation: Encapsulation<P, M>,
     h: Operand<P::Ring>,
 }

@@ -15,8 +15,10 @@
 //! | `v` | | `bᵢ₋₁` in R/3 | `v` |
 //! | `public.h` | `g` | `g·bᵢ₋₁` in R/q | `h` |
 
+use core::slice;
+
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{Arithmetic, Multiplier, Toom, wipe, zeroed};
+use sntrup_arith::internal::{Arithmetic, Fastest, Multiplier, wipe, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_three_f;
@@ -29,18 +31,12 @@ use crate::keys::{DecapsulationKey, ParameterSet};
 /// row with probability below 2⁻²⁷⁶.
 const MAX_ATTEMPTS: usize = 64;
 
-/// How each `g` is tested as it is drawn.
-#[derive(Clone, Copy)]
-enum Screening {
-    Full,
-    Light,
-    /// By turning it into its inverse, which a lone key needs anyway.
-    Inversion,
-}
+/// Says whether to keep a `g` that has just been drawn.
+type Test<R, M> = fn(&mut Arithmetic<R, M>, &mut R3<R>) -> bool;
 
 /// The workspace for generating keys.
 #[expect(missing_debug_implementations, reason = "secret")]
-pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
+pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Fastest> {
     scratch: M::InversionScratch,
     /// A key's `g` and `3f`, and then the products `b`.
     products: Polynomials<P::Ring>,
@@ -50,6 +46,26 @@ pub struct Generation<P: ParameterSet, M: Multiplier<P::Ring> = Toom> {
 zeroed!(Generation<P: ParameterSet, M: Multiplier<P::Ring>> { scratch, products, spare });
 
 impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
+    /// Overwrites `key` with a new key. A program that calls only this carries no code for batches.
+    ///
+    /// # Errors
+    ///
+    /// As for [`DecapsulationKey::try_from_rng`]. The caller must then drop `key`.
+    pub fn run_alone<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        backend: Backend,
+        key: &mut DecapsulationKey<P>,
+        rng: &mut R,
+    ) -> Result<(), Failure<R::Error>> {
+        let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
+        // v = 1/g in R/3, and finding it is the test.
+        let invert: Test<_, _> = |ring, g| ring.invert_random_mod_3(g).is_some();
+        let v = sample(ring, key, rng, invert, &mut self.products, &mut self.spare)?;
+        set_v(ring, key, v);
+        self.finish(backend, slice::from_mut(key));
+        Ok(())
+    }
+
     /// Overwrites `keys` with new keys, which are the same however they are split among calls.
     ///
     /// # Errors
@@ -62,7 +78,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         keys: &mut [DecapsulationKey<P>],
         rng: &mut R,
     ) -> Result<(), Failure<R::Error>> {
-        self.attempt(backend, keys, rng, Screening::Full)
+        self.attempt(backend, keys, rng, |ring, g| ring.is_invertible(g))
     }
 
     /// [`run`](Self::run), for a generator whose bytes nobody will see again.
@@ -79,7 +95,7 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         keys: &mut [DecapsulationKey<P>],
         rng: &mut R,
     ) -> Result<(), Failure<R::Error>> {
-        match self.attempt(backend, keys, rng, Screening::Light) {
+        match self.attempt(backend, keys, rng, |ring, g| ring.is_likely_invertible(g)) {
             Err(Failure::Fault) => self.run(backend, keys, rng),
             outcome => outcome,
         }
@@ -106,29 +122,31 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         backend: Backend,
         keys: &mut [DecapsulationKey<P>],
         rng: &mut R,
-        screening: Screening,
+        test: Test<P::Ring, M>,
     ) -> Result<(), Failure<R::Error>> {
+        let (others, origin) = match keys {
+            [] => return Ok(()),
+            [key] => return self.run_alone(backend, key, rng),
+            [others @ .., origin] => (others, origin),
+        };
         let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
-        let (products, spare) = (&mut self.products, &mut self.spare);
-        let Some((origin, others)) = keys.split_last_mut() else {
-            return Ok(());
-        };
-
-        let screening = match others {
-            [] => Screening::Inversion,
-            _ => screening,
-        };
-        // The walk in R/3 starts from the key that is sampled last, whose `g` is still at hand.
-        for key in others.iter_mut().chain([&mut *origin]) {
-            sample(ring, key, rng, screening, products, spare)?;
+        for key in others.iter_mut() {
+            sample(ring, key, rng, test, &mut self.products, &mut self.spare)?;
         }
+        // The walk in R/3 starts from the key that is sampled last, whose `g` is still at hand.
+        let g = sample(ring, origin, rng, test, &mut self.products, &mut self.spare)?;
 
         // v = 1/g in R/3
-        let v = match screening {
-            Screening::Inversion => &mut products.r3,
-            _ => find_every_v(ring, others, &mut products.r3).ok_or(Failure::Fault)?,
-        };
+        let v = find_every_v(ring, others, g).ok_or(Failure::Fault)?;
         set_v(ring, origin, v);
+        self.finish(backend, keys);
+        Ok(())
+    }
+
+    /// Completes keys that have their randomness and their `v`.
+    fn finish(&mut self, backend: Backend, keys: &mut [DecapsulationKey<P>]) {
+        let ring = &mut Arithmetic::<_, M>::new(backend, &mut self.scratch);
+        let (products, spare) = (&mut self.products, &mut self.spare);
         // H(3, ρ)
         let rhos = keys
             .iter_mut()
@@ -144,40 +162,33 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
 
         // A key object always serves the default multiplier.
         if !M::IS_DEFAULT {
-            let ring = &Arithmetic::<_, Toom>::new(backend, &mut self.scratch);
+            let ring = &Arithmetic::<_, Fastest>::new(backend, &mut self.scratch);
             for key in keys {
                 prepare_three_f(ring, products, key.packed_f.as_ref(), &mut key.three_f);
             }
         }
-        Ok(())
     }
 }
 
-/// Draws all of a key's randomness. Leaves `g` and `3f` in `key`. Leaves `g` in `out` too, or
-/// for [`Screening::Inversion`] its inverse.
-fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
-    ring: &mut Arithmetic<P::Ring, impl Multiplier<P::Ring>>,
+/// Draws all of a key's randomness, and leaves `g` and `3f` in it. Returns what `test` left of `g`.
+fn sample<'o, P: ParameterSet, M: Multiplier<P::Ring>, R: TryCryptoRng + ?Sized>(
+    ring: &mut Arithmetic<P::Ring, M>,
     key: &mut DecapsulationKey<P>,
     rng: &mut R,
-    screening: Screening,
-    out: &mut Polynomials<P::Ring>,
+    test: Test<P::Ring, M>,
+    slots: &'o mut Polynomials<P::Ring>,
     spare: &mut Rq<P::Ring>,
-) -> Result<(), Failure<R::Error>> {
+) -> Result<&'o mut R3<P::Ring>, Failure<R::Error>> {
     let mut draw = |random: &mut [u8]| rng.try_fill_bytes(random).map_err(Failure::Generator);
 
     // g ← small, until it is invertible in R/3
     let mut attempts = 0..MAX_ATTEMPTS;
     loop {
         (attempts.next()).ok_or(Failure::Stuck)?;
-        let g = ring.sample_small(&mut draw, &mut out.r3)?;
+        let g = ring.sample_small(&mut draw, &mut slots.r3)?;
         // It waits where h will be.
         ring.prepare(g, &mut key.public.h);
-        let passes = match screening {
-            Screening::Full => ring.is_invertible(g),
-            Screening::Light => ring.is_likely_invertible(g),
-            Screening::Inversion => ring.invert_random_mod_3(g).is_some(),
-        };
-        if passes {
+        if test(ring, g) {
             break;
         }
     }
@@ -185,11 +196,12 @@ fn sample<P: ParameterSet, R: TryCryptoRng + ?Sized>(
     // f ← short
     ring.sample_short(&mut draw, P::WEIGHT, key.packed_f.as_mut())?;
     let f = ring.unpack(key.packed_f.as_ref(), spare);
-    let three_f = ring.triple(f, &mut out.rq);
+    let three_f = ring.triple(f, &mut slots.rq);
     ring.prepare(three_f, &mut key.three_f);
 
     // ρ ← bytes
-    draw(key.rho.as_mut())
+    draw(key.rho.as_mut())?;
+    Ok(&mut slots.r3)
 }
 
 /// Inverts every `g` in R/3, if it can. `b` is the origin's `g`, and is returned as its `v`.

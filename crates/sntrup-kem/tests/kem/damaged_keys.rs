@@ -203,7 +203,10 @@ fn assert_works<P: Specified>(key: &[u8]) {
     let (ciphertext, secret) = sent.unwrap();
     for backend in backends::all() {
         let loaded = DecapsulationKey::<P>::from_bytes_on(backend, key).unwrap();
-        assert_eq!(loaded.decapsulate_secret(&ciphertext).unwrap(), secret);
+        assert_eq!(
+            loaded.decapsulate_secret_on(backend, &ciphertext).unwrap(),
+            secret
+        );
     }
     assert_eq!(sntrup_kem::decapsulate::<P>(key, &ciphertext), Ok(secret));
 }

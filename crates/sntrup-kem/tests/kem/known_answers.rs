@@ -1,7 +1,7 @@
 //! The same bytes as the designers' code, with key objects and without.
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::Toom;
+use sntrup_arith::internal::Fastest;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, Ciphertext, DecapsulationKey, EncapsulationKey, SharedSecret};
@@ -54,10 +54,10 @@ impl<P: Specified> System<P> for FromBytes {
         key: &EncapsulationKey<P>,
         rng: &mut impl TryCryptoRng,
     ) -> (Ciphertext<P>, SharedSecret) {
-        encapsulate_on::<P, Toom>(backend, key.as_bytes(), rng).unwrap()
+        encapsulate_on::<P, Fastest>(backend, key.as_bytes(), rng).unwrap()
     }
 
     fn decapsulate(backend: Backend, key: &DecapsulationKey<P>, ct: &[u8]) -> SharedSecret {
-        decapsulate_on::<P, Toom>(backend, &key.to_bytes(), ct).unwrap()
+        decapsulate_on::<P, Fastest>(backend, &key.to_bytes(), ct).unwrap()
     }
 }

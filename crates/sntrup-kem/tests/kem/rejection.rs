@@ -18,14 +18,20 @@ fn any_changed_byte_gives_the_rejection_key<P: Specified>() {
     let rng = &mut shake("rejection");
     let (dk, ek) = P::generate_keypair_from_rng(rng);
     let (ct, _) = ek.encapsulate_with_rng(rng);
+    let import = |backend| DecapsulationKey::<P>::from_bytes_on(backend, &dk.to_bytes()).unwrap();
+    let keys = Vec::from_iter(
+        backends::for_long_runs()
+            .into_iter()
+            .map(|on| (on, import(on))),
+    );
     for position in 0..P::CIPHERTEXT_LEN {
         let mut forged = ct.to_vec();
         forged[position] ^= 1 << (position % 8);
         let expected = rejection_key::<P>(&dk.to_bytes(), &forged);
         let from_bytes = sntrup_kem::decapsulate::<P>(&dk.to_bytes(), &forged).unwrap();
         assert_eq!(from_bytes.as_bytes()[..], expected, "byte {position}");
-        for backend in backends::for_long_runs() {
-            let secret = dk.decapsulate_secret_on(backend, &forged).unwrap();
+        for (backend, dk) in &keys {
+            let secret = dk.decapsulate_secret_on(*backend, &forged).unwrap();
             assert_eq!(
                 secret.as_bytes()[..],
                 expected,

@@ -17,7 +17,7 @@ use super::reverse::reverse;
 use crate::loops::groups_mut;
 use crate::secret::declassify::{Fact, declassify};
 use crate::simd::backend::{Backend, dispatch};
-use crate::simd::{Row, RowWise, Words, pass, step};
+use crate::simd::{Row, RowWise, Words, pass};
 
 /// The tight form has room for `|δ|` up to this. Only a move of `v` can lose a coefficient, so it
 /// checks `δ` just before each, where `δ` is even.
@@ -64,7 +64,6 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     if tight > full { tight } else { full }.div_ceil(16)
 }
 
-#[inline(never)]
 pub(crate) fn invert_on<const P: usize, const N: usize>(
     backend: Backend,
     poly: &mut [i16],
@@ -79,6 +78,22 @@ pub(crate) fn invert_on<const P: usize, const N: usize>(
 struct Trits<S: Words<8>> {
     nonzero: S::Words,
     negative: S::Words,
+}
+
+impl<S: Words<8>> Trits<S> {
+    #[inline(always)]
+    fn part(&self, s: S, i: usize) -> Self {
+        Self {
+            nonzero: s.part(&self.nonzero, i),
+            negative: s.part(&self.negative, i),
+        }
+    }
+
+    #[inline(always)]
+    fn set_part(&mut self, s: S, i: usize, part: Self) {
+        s.set_part(&mut self.nonzero, i, part.nonzero);
+        s.set_part(&mut self.negative, i, part.negative);
+    }
 }
 
 /// A polynomial in memory: both planes, each word at the index of its first coefficient.
@@ -138,8 +153,10 @@ fn run_steps<S: Words<8>, const P: usize, const N: usize>(
                 let room = s.add32(s.xor32(size, ones), s.splat32(USUAL_DELTA as u32));
                 overflow = s.or32(overflow, room);
                 let of_v = s.splat32(u32::MAX >> (margin_bits + laps + 1 - lap));
-                unroll!(I in 0, N => step!(s, {
-                    (f[I], g[I]) = (move_up(s, of_v, f[I]), move_up(s, of_v, g[I]));
+                repeat!(S, I in 0, N => each_part!(S, part => {
+                    let (old_f, old_g) = (f[I].part(s, part), g[I].part(s, part));
+                    f[I].set_part(s, part, move_up(s, of_v, old_f));
+                    g[I].set_part(s, part, move_up(s, of_v, old_g));
                 }));
             }
             for _ in 0..if lap > 0 { 16 * N } else { odd_steps } {
@@ -148,9 +165,11 @@ fn run_steps<S: Words<8>, const P: usize, const N: usize>(
         }
 
         let (f0, down) = (constant_term(s, f[0]), s.splat32(margin_bits as u32));
-        unroll!(I in 0, N => step!(s, {
-            poly[I].nonzero = s.shift_left32(f[I].nonzero, down);
-            poly[I].negative = s.shift_left32(s.xor32(f[I].negative, f0.negative), down);
+        repeat!(S, I in 0, N => each_part!(S, part => {
+            let v = f[I].part(s, part);
+            let nonzero = s.shift_left32(v.nonzero, down);
+            let negative = s.shift_left32(s.xor32(v.negative, f0.negative), down);
+            poly[I].set_part(s, part, Trits { nonzero, negative });
         }));
         let mut words = [[0; 8]; 2];
         s.store32(&mut words[0], minus_delta);
@@ -177,12 +196,18 @@ fn divstep<S: Words<8>, const N: usize>(
         nonzero: g0.nonzero,
         negative: s.xor32(g0.negative, f0.negative),
     };
-    let lowest = sub_product(s, g[0], factor, f[0]);
-    f[0] = select(s, swap, g[0], f[0]);
-    unroll!(I in 0, N - 1 => step!(s, {
-        g[I] = sub_product(s, g[I + 1], factor, f[I + 1]);
-        f[I + 1] = select(s, swap, g[I + 1], f[I + 1]);
-    }));
+    // Those masks are the same in every word, and so in every part.
+    let mut lowest = factor;
+    each_part!(S, part => {
+        let (old_f, old_g) = (f[0].part(s, part), g[0].part(s, part));
+        f[0].set_part(s, part, select(s, swap, old_g, old_f));
+        lowest.set_part(s, part, sub_product(s, old_g, factor, old_f));
+        repeat!(S, I in 0, (N - 1) => {
+            let (old_f, old_g) = (f[I + 1].part(s, part), g[I + 1].part(s, part));
+            f[I + 1].set_part(s, part, select(s, swap, old_g, old_f));
+            g[I].set_part(s, part, sub_product(s, old_g, factor, old_f));
+        });
+    });
     g[N - 1] = wrap_round(s, lowest);
 }
 
@@ -268,8 +293,9 @@ fn slice<S: Words<8>, const P: usize, const N: usize>(s: S, lanes: &[i16]) -> [T
             negative: s.splat32(0),
         }; N];
         for (i, trits) in out.iter_mut().enumerate() {
-            trits.nonzero = s.load32(&planes[0].map(|words| words[i]));
-            trits.negative = s.load32(&planes[1].map(|words| words[i]));
+            let mut words = [[0; 8]; 2];
+            repeat!(S, J in 0, 8 => (words[0][J], words[1][J]) = (planes[0][J][i], planes[1][J][i]));
+            (trits.nonzero, trits.negative) = (s.load32(&words[0]), s.load32(&words[1]));
         }
         out
     })

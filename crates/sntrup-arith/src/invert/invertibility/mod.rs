@@ -24,7 +24,8 @@ const GROUP: usize = 32;
 const MAX_DIGITS: usize = 3 * GROUP;
 
 /// The series of `1/f` for one factor `f`. `T` is an array of [`series_len`] rows, or its slice.
-pub(crate) struct Series<T: ?Sized = [Row]> {
+#[expect(missing_debug_implementations, reason = "not reachable from outside")]
+pub struct Series<T: ?Sized = [Row]> {
     degree: usize,
     /// `uₙ + 2¹³·uₙ₊₁₆`, with each `u` centred.
     packed: T,

@@ -26,7 +26,7 @@ pub(crate) fn mul_rows(
     let (a, b) = (&a.as_flattened()[..p], &b.as_flattened()[..p]);
     let scratch = scratch.as_chunks_mut().0;
     padding.fill(0);
-    dispatch_narrow!(backend, |s| mul_trits(s, product, a, b, scratch));
+    dispatch_narrow!(as Bytewise, backend, |s| mul_trits(s, product, a, b, scratch));
 }
 
 /// The same on exactly `p` coefficients.

@@ -45,7 +45,12 @@ use core::arch::aarch64::{int16x8_t, uint8x16_t, uint32x4_t, uint64x2_t};
 use core::arch::asm;
 use core::mem::transmute_copy;
 
+use super::detect::{Absent, Detect};
 use super::token::Token;
+
+pub(crate) type Wide = Absent;
+pub(crate) type Narrow = Neon;
+pub(crate) type Bytewise = Neon;
 
 /// NEON is part of the target, so it needs no detection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +84,21 @@ fn opaque<A: Plain, B: Plain>(mask: A) -> B {
         asm!("/* {:v} */", inout(vreg) high, options(pure, nomem, nostack, preserves_flags));
     }
     cast(&[low, high])
+}
+
+impl Detect for Neon {
+    const NAME: &'static str = "neon";
+    type Token = Self;
+
+    #[inline]
+    fn detect() -> Option<Self> {
+        Some(Self)
+    }
+
+    #[inline]
+    fn token(self) -> Self {
+        self
+    }
 }
 
 impl Token for Neon {

@@ -42,6 +42,8 @@ use super::token::Token;
 pub(crate) struct Portable;
 
 impl Token for Portable {
+    const UNROLLS: bool = false;
+
     #[inline(never)]
     fn outline<T>(self, body: impl FnOnce() -> T) -> T {
         body()

@@ -21,13 +21,18 @@ macro_rules! binary {
 }
 
 mod avx2;
+#[cfg_attr(sntrup_backend = "avx2", allow(dead_code))]
 mod avx512;
 mod features;
-mod scalar;
 
-pub(crate) use avx2::Avx2;
-pub(crate) use avx512::Avx512;
-pub(crate) use scalar::Scalar;
+use avx2::Avx2;
+
+#[cfg(not(sntrup_backend = "avx2"))]
+pub(crate) type Wide = avx512::Avx512;
+#[cfg(sntrup_backend = "avx2")]
+pub(crate) type Wide = super::detect::Absent;
+pub(crate) type Narrow = Avx2;
+pub(crate) type Bytewise = Avx2;
 
 /// Truth tables for `vpternlog`.
 mod logic {

@@ -1,65 +1,20 @@
-//! Inversion in R/q.
-//!
-//! Vectors take the divsteps in [hops](hop), and all of them in two [halves]. Plain code is slow at
-//! the products that hops need, so there a public input takes them [one by one](plain).
+//! Inversion in R/q on vectors, which take the divsteps in [hops](hop), and all of them in two [halves].
 
 mod column;
 mod halves;
 mod hop;
-mod plain;
 mod series;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use self::halves::{invert, scratch_rows};
 pub(crate) use self::hop::Timing;
 use crate::multiply::field::Field;
 use crate::multiply::plan::Plan;
-use crate::simd::backend::{Backend, Kind, dispatch};
+use crate::simd::backend::entry;
 use crate::simd::{Factor, OneRow, Row, pass};
 
-/// Writes the centred inverse of the centred `input` to the first `p` lanes of `out`, in constant
-/// time. Zero gives zero.
-#[inline(never)]
-pub(crate) fn invert_on(
-    backend: Backend,
-    plan: &Plan,
-    input: &[Row],
-    scratch: &mut [Row],
-    out: &mut [Row],
-) {
-    dispatch!(backend, |s| invert(
-        s,
-        plan,
-        Timing::Constant,
-        input,
-        scratch,
-        out
-    ));
-}
-
-/// The same in a time that depends on `input`.
-#[inline(never)]
-pub(crate) fn invert_public_on(
-    backend: Backend,
-    plan: &Plan,
-    input: &[Row],
-    scratch: &mut [Row],
-    out: &mut [Row],
-) {
-    match backend.0 {
-        Kind::Portable(s) => plain::invert(s, plan, input, scratch, out),
-        #[allow(unreachable_patterns, reason = "some targets have no other back end")]
-        _ => dispatch!(backend, |s| invert(
-            s,
-            plan,
-            Timing::Variable,
-            input,
-            scratch,
-            out
-        )),
-    }
-}
+entry!(vectors invert_on = invert(
+    plan: &Plan, timing: Timing, input: &[Row], scratch: &mut [Row], out: &mut [Row]
+));
 
 /// Divides `poly` by the settled `f₀`, and centres it.
 fn divide<S: OneRow>(s: S, plan: &Plan, poly: &mut [Row<S::Lane>], f0: S::Lane) {

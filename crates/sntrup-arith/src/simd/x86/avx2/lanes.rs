@@ -1,7 +1,7 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
-use crate::simd::x86::word;
+use crate::simd::native::word;
 use crate::simd::{Lanes, OneRow, Row, Words};
 
 /// The odd lanes of each half, as a blend immediate.

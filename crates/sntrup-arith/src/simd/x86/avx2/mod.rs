@@ -9,7 +9,7 @@ use core::arch::asm;
 use core::arch::x86_64::{__m256i, _mm256_loadu_si256, _mm256_storeu_si256};
 
 use super::features::{avx2, avx512};
-use crate::simd::Token;
+use crate::simd::{Detect, Token};
 
 /// Proof that AVX2 may be used, with the scalar instructions that came with it.
 ///
@@ -25,9 +25,18 @@ impl Plain for [i16; 16] {}
 impl Plain for [u32; 8] {}
 impl Plain for [u64; 4] {}
 
-impl Avx2 {
-    pub(crate) fn detect() -> Option<Self> {
+impl Detect for Avx2 {
+    const NAME: &'static str = "avx2";
+    type Token = Self;
+
+    #[inline]
+    fn detect() -> Option<Self> {
         avx2::is_detected().then_some(Self(()))
+    }
+
+    #[inline]
+    fn token(self) -> Self {
+        self
     }
 }
 

@@ -1,7 +1,7 @@
 use core::arch::x86_64::*;
 
 use super::{Avx2, opaque};
-use crate::simd::x86::logic::{CHOOSE, MAJORITY};
+use crate::simd::native::logic::{CHOOSE, MAJORITY};
 use crate::simd::{Longs, Words};
 
 impl<const EVEX: bool> Avx2<EVEX> {

@@ -2,8 +2,8 @@ use core::arch::x86_64::*;
 
 use super::Avx512;
 use super::exact::{accumulate, broadcast, insert_swapped, mul_high, opaque};
-use crate::simd::x86::logic::CHOOSE;
-use crate::simd::x86::word;
+use crate::simd::native::logic::CHOOSE;
+use crate::simd::native::word;
 use crate::simd::{Lanes, Row};
 
 /// The bytes of the odd lanes.

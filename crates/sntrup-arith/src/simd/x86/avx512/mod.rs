@@ -10,7 +10,7 @@ use core::arch::x86_64::{__m512i, _mm512_loadu_si512, _mm512_storeu_si512};
 
 use super::Avx2;
 use super::features::avx512;
-use crate::simd::{Row, Token};
+use crate::simd::{Detect, Row, Token};
 
 /// Proof that AVX-512 may be used. Only [`Avx512::detect`] makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,14 +22,25 @@ impl Plain for [Row; 2] {}
 impl Plain for [u32; 16] {}
 impl Plain for [u64; 8] {}
 
-impl Avx512 {
-    pub(crate) fn detect() -> Option<Self> {
+impl Detect for Avx512 {
+    const NAME: &'static str = "avx512";
+    type Token = Self;
+
+    #[inline]
+    fn detect() -> Option<Self> {
         avx512::is_detected().then_some(Self(()))
     }
 
-    /// The token for kernels that gain nothing from AVX-512.
+    #[inline]
+    fn token(self) -> Self {
+        self
+    }
+}
+
+impl Avx512 {
+    /// The token for the steps that gain nothing from 512 bits.
     #[inline(always)]
-    pub(crate) fn avx2<const EVEX: bool>(self) -> Avx2<EVEX> {
+    fn avx2(self) -> Avx2<true> {
         // SAFETY: `self` proves the features.
         unsafe { Avx2::lent() }
     }

@@ -2,7 +2,7 @@ use core::arch::x86_64::*;
 
 use super::exact::{accumulate_by, opaque};
 use super::{Avx2, Avx512};
-use crate::simd::x86::bytes_of;
+use crate::simd::native::bytes_of;
 use crate::simd::{Lanes, OneRow, PerRow, Row, RowWise};
 
 /// For each start, the indices that pair the neighbours in a window.

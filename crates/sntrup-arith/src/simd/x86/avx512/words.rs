@@ -2,7 +2,7 @@ use core::arch::x86_64::*;
 
 use super::Avx512;
 use super::exact::opaque;
-use crate::simd::x86::logic::{CHOOSE, MAJORITY, PARITY};
+use crate::simd::native::logic::{CHOOSE, MAJORITY, PARITY};
 use crate::simd::{Longs, Words};
 
 impl Words<16> for Avx512 {

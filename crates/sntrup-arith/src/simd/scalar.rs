@@ -1,12 +1,17 @@
-//! One word in an integer register, for a chain of steps that a vector could not speed up.
+//! One word in an integer register, for a chain of steps that a vector could not speed up, or where
+//! there is none.
 
-use crate::simd::{Longs, Token};
+use super::token::Token;
+use super::words::Longs;
 
 /// It takes the CPU features of whichever pass it is inlined into.
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar;
 
 impl Token for Scalar {
+    /// Only where a word fits a register.
+    const UNROLLS: bool = cfg!(any(target_pointer_width = "64", target_family = "wasm"));
+
     #[inline(always)]
     fn outline<T>(self, body: impl FnOnce() -> T) -> T {
         body()
@@ -57,6 +62,8 @@ impl Longs<1> for Scalar {
     }
 
     /// This also keeps the words out of vectors, and the rounds in order, which saves spills.
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    #[expect(unsafe_code, reason = "a barrier")]
     #[inline(always)]
     fn finish64(self, mut a: u64) -> u64 {
         // SAFETY: the template is a comment, so nothing runs.
