@@ -15,6 +15,7 @@
  *
  * They return 0 on success. Otherwise they return a code below, and every output that is not null
  * is zero, except that SNTRUP_ERROR_COUNT writes nothing. Never use a key from a call that failed.
+ * A bug in the library aborts the program.
  *
  * Buffers need no alignment, and outputs need not be initialised. An output may overlap an input,
  * but not another output. The library keeps no keys or generator between calls, so it is safe in
@@ -41,7 +42,7 @@
 #define SNTRUP_ERROR_SECRET_KEY (-4) /* sk is damaged. */
 #define SNTRUP_ERROR_RANDOM (-5)     /* The generator failed, or gave no usable polynomial. */
 #define SNTRUP_ERROR_MEMORY (-6)     /* Key generation could not allocate memory. */
-#define SNTRUP_ERROR_INTERNAL (-7)   /* The library has a bug. */
+#define SNTRUP_ERROR_INTERNAL (-7)   /* The machine miscalculated. */
 
 #define SNTRUP_MAX_BATCH 524288
 

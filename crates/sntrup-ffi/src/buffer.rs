@@ -5,10 +5,9 @@
 
 #![expect(unsafe_code, reason = "pointers from C")]
 
-use std::ffi::c_int;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr::NonNull;
-use std::slice;
+use core::ffi::c_int;
+use core::ptr::NonNull;
+use core::slice;
 
 use crate::error::Error;
 
@@ -76,14 +75,12 @@ impl Output {
     }
 }
 
-/// Lets `body` write `outputs`, and returns the code for C. Any failure, a panic included, leaves
-/// the outputs zero.
+/// Lets `body` write `outputs`, and returns the code for C. A failure leaves the outputs zero.
 pub fn fill<const N: usize>(
     mut outputs: [Output; N],
     body: impl FnOnce(&mut [Output; N]) -> Result<(), Error>,
 ) -> c_int {
-    let attempt = AssertUnwindSafe(|| check(&outputs).and_then(|()| body(&mut outputs)));
-    match catch_unwind(attempt).unwrap_or(Err(Error::Internal)) {
+    match check(&outputs).and_then(|()| body(&mut outputs)) {
         Ok(()) => 0,
         Err(error) => {
             outputs.iter_mut().for_each(Output::zero);

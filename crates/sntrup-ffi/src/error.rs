@@ -1,6 +1,6 @@
 //! The return codes.
 
-use std::ffi::{CStr, c_int};
+use core::ffi::{CStr, c_int};
 
 /// Why a call failed. The numbers are in the header, and never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@
 
 #![expect(unsafe_code, reason = "functions for C")]
 
-use std::ffi::{c_char, c_int, c_uint, c_void};
+use core::ffi::{c_char, c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 

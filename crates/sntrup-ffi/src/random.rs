@@ -2,7 +2,7 @@
 
 #![expect(unsafe_code, reason = "a function from C")]
 
-use std::ffi::{c_int, c_void};
+use core::ffi::{c_int, c_void};
 
 use sntrup_kem::SystemRng;
 use sntrup_kem::rand_core::{TryCryptoRng, TryRng, utils};

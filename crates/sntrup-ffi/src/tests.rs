@@ -1,4 +1,5 @@
-//! What a C program cannot test: that the header says what the code does, and that panics stop.
+//! What a C program cannot test: that the header says what the code does, and that a bug of ours
+//! cannot overrun an output.
 
 #![expect(unsafe_code, reason = "a buffer as C would give it")]
 
@@ -6,7 +7,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use sntrup_kem::ParameterSet;
 
-use crate::buffer::{Output, fill};
+use crate::buffer::Output;
 use crate::error::Error;
 use crate::exports::{self, KEY_LEN, MAX_BATCH};
 use crate::random::{Callback, Fill};
@@ -41,16 +42,13 @@ fn a_wrong_header_is_noticed() {
 }
 
 #[test]
-fn a_panic_becomes_a_code_and_zeroes_the_output() {
+#[should_panic = "assertion failed"]
+fn an_output_takes_no_more_than_its_length() {
     let mut bytes = [9; 4];
     // SAFETY: these are the array's own address and length.
-    let output = unsafe { Output::new(bytes.as_mut_ptr(), bytes.len()) };
-    let code = fill([output], |[output]| {
-        output.append(&[1; 3]);
-        output.append(&[1; 2]);
-        Ok(())
-    });
-    assert_eq!((code, bytes), (Error::Internal as c_int, [0; 4]));
+    let mut output = unsafe { Output::new(bytes.as_mut_ptr(), bytes.len()) };
+    output.append(&[1; 3]);
+    output.append(&[1; 2]);
 }
 
 /// The constants and prototypes of a header, which has one to a line.

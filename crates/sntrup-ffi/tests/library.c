@@ -395,11 +395,14 @@ static void test_words(void) {
 }
 
 int main(int argc, char **argv) {
-    if (HAS_PLAIN_MEMORY) EACH_SET test_no_memory();
+    /* An emulator is too slow for the rest, and does not keep limits on memory. */
+    int only_vectors = argc > 1 && strcmp(argv[1], "--vectors") == 0;
+    if (HAS_PLAIN_MEMORY && !only_vectors) EACH_SET test_no_memory();
     set = SETS;
     test_words();
     test_vectors();
-    EACH_SET {
+    if (only_vectors) EACH_SET test_batch(3);
+    if (!only_vectors) EACH_SET {
         test_lone_key();
         test_batch(1);
         test_batch(64);
