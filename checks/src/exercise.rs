@@ -63,8 +63,12 @@ fn exercise<P: ParameterSet>(backend: Backend, digest: &mut DefaultHasher) {
             sent
         );
         digest.write(sent.as_bytes());
+    });
 
-        let (ciphertext, sent) = public.encapsulate_with_rng(rng);
+    // The traits run on the detected back end, and need a key in its form.
+    let key = &alone(|| sntrup_batch::generate::<P>(1, rng).unwrap())[0];
+    alone(|| {
+        let (ciphertext, sent) = key.encapsulation_key().encapsulate_with_rng(rng);
         assert_eq!(key.decapsulate(&ciphertext), sent);
         digest.write(&sent);
     });

@@ -47,7 +47,7 @@ fn check<P: ParameterSet>(input: &Input) {
             assert_eq!(batch.len(), serial.len());
             for (key, expected) in batch.iter().zip(&serial) {
                 assert_eq!(observe(&key.to_bytes()), expected.to_bytes()[..]);
-                assert_behave_alike(key, expected);
+                assert_behave_alike(backend, key, expected);
             }
         }
         (batch, serial) => assert_eq!(batch.err(), serial.err().map(Into::into)),
@@ -55,12 +55,16 @@ fn check<P: ParameterSet>(input: &Input) {
 }
 
 /// Equal encodings say nothing of the transforms and the hash of `ρ` that keys keep.
-fn assert_behave_alike<P: ParameterSet>(key: &DecapsulationKey<P>, expected: &DecapsulationKey<P>) {
+fn assert_behave_alike<P: ParameterSet>(
+    backend: Backend,
+    key: &DecapsulationKey<P>,
+    expected: &DecapsulationKey<P>,
+) {
     let public = expected.encapsulation_key();
     let (mut ciphertext, sent) = public.encapsulate_secret(&mut noise(0)).unwrap();
-    assert_eq!(key.decapsulate_secret(&ciphertext), Ok(sent));
+    assert_eq!(key.decapsulate_secret_on(backend, &ciphertext), Ok(sent));
 
     ciphertext[0] ^= 1;
     let rejection = expected.decapsulate_secret(&ciphertext);
-    assert_eq!(key.decapsulate_secret(&ciphertext), rejection);
+    assert_eq!(key.decapsulate_secret_on(backend, &ciphertext), rejection);
 }
