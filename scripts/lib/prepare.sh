@@ -1,19 +1,14 @@
 # shellcheck shell=bash
 # What all the scripts share. They source it, and it moves to the top of the repository.
 
-set -euo pipefail
-shopt -s inherit_errexit
-cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit
+# shellcheck source=scripts/lib/strict.sh
+source scripts/lib/strict.sh
 target_dir=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 
 # Cargo's arguments for the C library as it is installed.
 # shellcheck disable=SC2034 # Only some scripts use it.
 c_library=(--locked --profile c --package sntrup-ffi --features standalone)
-
-fail() {
-    echo "FAILED: $*" >&2
-    exit 1
-}
 
 # step COMMAND...: runs the command under a heading with the time so far.
 step() {
@@ -42,6 +37,17 @@ require() {
     may_install "$1, which Debian has in: ${*:2}"
     apt_get update
     apt_get install --yes --no-install-recommends "${@:2}"
+}
+
+# unpack COMMAND PACKAGE: puts a server on the PATH. Installing its package would start a daemon.
+unpack() {
+    local root=$target_dir/unpacked
+    PATH=$PATH:/usr/sbin:$root/usr/sbin:$root/usr/bin
+    command -v "$1" >/dev/null && return
+    mkdir --parents "$root"
+    local download=(env --chdir "$root" apt-get --quiet=2 download "$2")
+    "${download[@]}" 2>/dev/null || { may_install "fresh package lists, from apt-get update" && apt_get update && "${download[@]}"; }
+    dpkg-deb --extract "$root/$2"_*.deb "$root"
 }
 
 # require_from_conda COMMAND PACKAGE: if it is missing, puts it under the target directory and on the PATH.

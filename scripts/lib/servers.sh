@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034 # Not every script uses every variable.
-# Servers on loopback that end with the script. Source prepare.sh first.
+# Servers on loopback that end with the script. Source strict.sh first.
 # OPENSSL_PREFIX names an installation of OpenSSL to use in place of the system's.
 
 openssl=${OPENSSL_PREFIX:+$OPENSSL_PREFIX/bin/}openssl
@@ -13,16 +13,6 @@ bounded=(timeout --kill-after 5 120 env)
 # expect WHAT EXPECTED FOUND
 expect() {
     [[ $3 == "$2" ]] || fail "$1: expected '$2', found '$3'"
-}
-
-# unpack COMMAND PACKAGE: puts a server on the PATH. Installing its package would start a daemon.
-unpack() {
-    local root=${target_dir:?}/debian
-    PATH=$PATH:/usr/sbin:$root/usr/sbin:$root/usr/bin
-    command -v "$1" >/dev/null && return
-    local download=(env --chdir "$work" apt-get --quiet=2 download "$2")
-    "${download[@]}" 2>/dev/null || { may_install "fresh package lists, from apt-get update" && apt_get update && "${download[@]}"; }
-    dpkg-deb --extract "$work/$2"_*.deb "$root"
 }
 
 # start NAME PATTERN COMMAND...: runs a server with its output in NAME.log, until `stop_servers`.
