@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ["*"]
   pull_request:
 
 permissions:
@@ -52,3 +53,29 @@ jobs:
       - run: >-
           cargo test --locked --package sntrup-arith --package sntrup-kem --package sntrup-batch
           --package sntrup-ssh --package rustls-sntrup
+
+  packages:
+    name: Packages for ${{ matrix.system }}
+    if: github.ref_type == 'tag'
+    needs: checks
+    strategy:
+      matrix:
+        system: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.system }}
+    # What is built on Debian 12 also runs on later releases, and on Ubuntu from 22.04 on.
+    container: rust:1.95.0-bookworm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: scripts/packaging/deb
+      - run: scripts/packaging/wheel
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-${{ matrix.system }}
+          path: |
+            target/debian/*.deb
+            target/wheels/sntrup-*
+          if-no-files-found: error

@@ -79,7 +79,7 @@ nobody_is_worse_off() {
 # group_by_the_guide SERVER_CONFIGURATION SERVER_FLAG...: runs the guide's command against that server.
 group_by_the_guide() {
     local command
-    command=$(block docs/openssl.md sh 3)
+    command=$(block docs/openssl.md sh 4)
     with_configuration "$1" start_s_server 1 -msgfile /dev/null "${@:2}"
     "${with_provider[@]}" bash -c "${command/8443/$port}" 2>/dev/null | xargs || true
     wait "$s_server"

@@ -57,9 +57,9 @@ a_policy_keeps_its_ranks() {
     expect "the hybrid" '0xfe71 direct' "$(meet "$work/system.cnf" '' "$ours" '')"
 
     [[ $(meet "$work/system.cnf" '' "$stock" -tls1_2) == named_curve* ]] || fail "TLS 1.2 was lost"
-    echo 'MinProtocol = TLSv1.3' | tee --append "$work/before.cnf" >>"$work/system.cnf"
+    echo $'MinProtocol = TLSv1.3 # In Latin-1: \xe4' | tee --append "$work/before.cnf" >>"$work/system.cnf"
     expect "a line added later" refused "$(meet "$work/system.cnf" '' "$stock" -tls1_2)"
-    env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" scripts/packaging/install-openssl \
+    env --unset=OPENSSL_CONF LC_ALL=C.UTF-8 OPENSSL_PREFIX="$openssl_prefix" scripts/packaging/install-openssl \
         --prefix "$work/ranked" --uninstall >/dev/null
     cmp "$work/system.cnf" "$work/before.cnf"
 
@@ -88,7 +88,7 @@ what_cannot_work_is_refused() {
 # Only for an installation of OpenSSL that is under the target directory.
 for_a_whole_system() {
     local system=$openssl_prefix/ssl/openssl.cnf
-    local install=(env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" "$(block docs/openssl.md sh 1)")
+    local install=(env --unset=OPENSSL_CONF OPENSSL_PREFIX="$openssl_prefix" "$(block docs/openssl.md sh 2)")
     providers() { env --unset=OPENSSL_CONF "$openssl" list -providers "$@" | grep -oP '^  \K\w+$' | xargs; }
     "${install[@]}" --uninstall &>/dev/null || true
     cp "$system" "$work/before.cnf"
