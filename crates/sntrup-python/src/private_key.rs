@@ -1,6 +1,5 @@
 //! A secret key of any set. It stays in one place on the heap, and is wiped when Python frees it.
 
-use ctutils::CtEq;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -120,7 +119,6 @@ impl PrivateKey {
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.0.to_bytes(), other.0.to_bytes());
-        self.0.set() == other.0.set() && ours[..].ct_eq(&theirs[..]).to_bool()
+        self.0.equals(&*other.0)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The keys of any set in `sntrup-kem` would parse a public key for each encapsulation, and box a batch.
 
+use std::any::Any;
 use std::ops::Deref;
 
 use pyo3::exceptions::PyTypeError;
@@ -31,6 +32,8 @@ impl<P: ParameterSet> PublicOfAnySet for EncapsulationKey<P> {
 
 pub trait PrivateOfAnySet: Send + Sync {
     fn set(&self) -> Set;
+    fn typed(&self) -> &dyn Any;
+    fn equals(&self, other: &dyn PrivateOfAnySet) -> bool;
     fn public(&self) -> (AnyEncapsulationKey, Public);
     fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error>;
     fn to_bytes(&self) -> Zeroizing<Vec<u8>>;
@@ -41,6 +44,14 @@ pub trait PrivateOfAnySet: Send + Sync {
 impl<P: ParameterSet, K: Deref<Target = DecapsulationKey<P>> + Send + Sync> PrivateOfAnySet for K {
     fn set(&self) -> Set {
         P::SET
+    }
+
+    fn typed(&self) -> &dyn Any {
+        &**self
+    }
+
+    fn equals(&self, other: &dyn PrivateOfAnySet) -> bool {
+        other.typed().downcast_ref() == Some(&**self)
     }
 
     fn public(&self) -> (AnyEncapsulationKey, Public) {

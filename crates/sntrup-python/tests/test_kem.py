@@ -119,6 +119,7 @@ def test_keys_are_values(kind, stored):
         assert a == b == copy.copy(a) == copy.deepcopy(a) != c
         assert len({a, b, c}) == 2
     assert key != key.public_key()
+    assert (key == Sntrup761PrivateKey.from_seed_bytes(bytes([7] * 32))) == (kind is Sntrup761PrivateKey)
 
 
 def test_no_secret_is_shown_or_pickled(kind):
