@@ -62,6 +62,21 @@ impl<P: ParameterSet> Group<P> {
             pool,
         }
     }
+
+    /// The pure group at this project's code point.
+    pub(crate) const fn built_in(pool: &'static Pool<P>) -> Self {
+        Self::pure(sntrup_kem::internal::code_point(P::SET), pool)
+    }
+
+    /// Likewise the hybrid.
+    #[cfg(any(feature = "aws-lc-rs", feature = "ring"))]
+    pub(crate) const fn built_in_hybrid(
+        x25519: &'static dyn SupportedKxGroup,
+        pool: &'static Pool<P>,
+    ) -> Self {
+        let code_point = sntrup_kem::internal::hybrid_code_point(P::SET);
+        Self::hybrid(code_point.unwrap(), x25519, pool)
+    }
 }
 
 impl<P: ParameterSet> SupportedKxGroup for Group<P> {

@@ -66,19 +66,19 @@ pub mod ring {
 }
 
 /// sntrup653, at code point 0xFE60.
-pub static SNTRUP653: &dyn SupportedKxGroup = &Group::pure(0xFE60, &pools::SNTRUP653);
+pub static SNTRUP653: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP653);
 
 /// sntrup761, at code point 0xFE00.
-pub static SNTRUP761: &dyn SupportedKxGroup = &Group::pure(0xFE00, &pools::SNTRUP761);
+pub static SNTRUP761: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP761);
 
 /// sntrup857, at code point 0xFE01.
-pub static SNTRUP857: &dyn SupportedKxGroup = &Group::pure(0xFE01, &pools::SNTRUP857);
+pub static SNTRUP857: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP857);
 
 /// sntrup953, at code point 0xFE63.
-pub static SNTRUP953: &dyn SupportedKxGroup = &Group::pure(0xFE63, &pools::SNTRUP953);
+pub static SNTRUP953: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP953);
 
 /// sntrup1013, at code point 0xFE64.
-pub static SNTRUP1013: &dyn SupportedKxGroup = &Group::pure(0xFE64, &pools::SNTRUP1013);
+pub static SNTRUP1013: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP1013);
 
 /// sntrup1277, at code point 0xFE65.
-pub static SNTRUP1277: &dyn SupportedKxGroup = &Group::pure(0xFE65, &pools::SNTRUP1277);
+pub static SNTRUP1277: &dyn SupportedKxGroup = &Group::built_in(&pools::SNTRUP1277);

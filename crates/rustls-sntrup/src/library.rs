@@ -11,11 +11,11 @@ macro_rules! hybrids_and_providers {
 
         /// X25519 with sntrup761, at code point 0xFE71. This is the group to choose.
         pub static X25519_SNTRUP761: &dyn SupportedKxGroup =
-            &Group::hybrid(0xFE71, X25519, &pools::SNTRUP761);
+            &Group::built_in_hybrid(X25519, &pools::SNTRUP761);
 
         /// X25519 with sntrup857, at code point 0xFE72.
         pub static X25519_SNTRUP857: &dyn SupportedKxGroup =
-            &Group::hybrid(0xFE72, X25519, &pools::SNTRUP857);
+            &Group::built_in_hybrid(X25519, &pools::SNTRUP857);
 
         /// The library's default provider, with [`X25519_SNTRUP761`] ahead of its groups.
         ///

@@ -1,10 +1,11 @@
 //! What the other crates of the workspace build on. Not part of the public API: anything here may
 //! change in any release.
 
+pub use crate::multiply::evaluate::Input;
 #[cfg(feature = "paper")]
 pub use crate::paper::multiplier::Paper;
 pub use crate::ring::arithmetic::{Arithmetic, Loaded};
-pub use crate::ring::multiplier::{Coefficients, Fastest, Multiplier, Operand, Product};
+pub use crate::ring::multiplier::{Fastest, Multiplier, Operand, Product};
 pub use crate::ring::tables::Layout;
 pub use crate::sample::keystream::Keystream;
 pub use crate::secret::declassify::{Fact, declassify};

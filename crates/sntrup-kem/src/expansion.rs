@@ -6,16 +6,17 @@ use rand_core::{TryCryptoRng, TryRng, utils};
 use sntrup_arith::Backend;
 use sntrup_arith::internal::{Keystream, zeros};
 
-/// ChaCha12 on the fastest back end. Its bytes differ between CPUs, so it suits no seed that is kept.
-pub(crate) struct Expansion(Keystream);
+/// ChaCha12. Its bytes differ between back ends, so it suits no seed that is kept.
+pub(crate) struct Expansion(Keystream, Backend);
 
 impl Expansion {
     /// Has `entropy` fill a 32-byte seed, lends `body` the generator, and wipes it.
     pub(crate) fn with<T, E>(
+        backend: Backend,
         entropy: impl FnOnce(&mut [u8]) -> Result<(), E>,
         body: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, E> {
-        let mut generator = Self(zeros());
+        let mut generator = Self(zeros(), backend);
         entropy(&mut generator.0.key)?;
         Ok(body(&mut generator))
     }
@@ -33,7 +34,7 @@ impl TryRng for Expansion {
     }
 
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
-        self.0.fill(Backend::detect(), out);
+        self.0.fill(self.1, out);
         Ok(())
     }
 }
@@ -44,7 +45,7 @@ impl TryCryptoRng for Expansion {}
 mod tests {
     use rand_core::Rng;
 
-    use super::Expansion;
+    use super::{Backend, Expansion};
 
     #[test]
     fn an_expansion_depends_on_its_seed_and_never_repeats() {
@@ -55,7 +56,7 @@ mod tests {
             };
             let mut drawn = [[0; 191]; 2];
             let draw = |rng: &mut Expansion| drawn.iter_mut().for_each(|out| rng.fill_bytes(out));
-            Expansion::with(entropy, draw).unwrap();
+            Expansion::with(Backend::detect(), entropy, draw).unwrap();
             drawn
         };
         let [first, second] = requests(1);

@@ -105,6 +105,7 @@ mod expansion;
 #[cfg(feature = "pkcs8")]
 mod files;
 mod hash;
+mod identifiers;
 mod keys;
 mod operations;
 mod set_value;
@@ -139,7 +140,7 @@ pub use sntrup_arith::Backend;
 #[cfg(feature = "getrandom")]
 pub use system_rng::SystemRng;
 
-/// What batches, the provider's key files and the tests build on. Not part of the public API:
+/// What batches, the adapters and the tests build on. Not part of the public API:
 /// anything here may change in any release.
 #[doc(hidden)]
 pub mod internal {
@@ -148,5 +149,7 @@ pub mod internal {
     pub use crate::files::format::Format;
     #[cfg(all(feature = "pkcs8", any(unix, windows)))]
     pub use crate::files::passphrase::Lock;
+    pub use crate::identifiers::{code_point, hybrid_code_point, object_identifier};
     pub use crate::operations::generation::Generation;
+    pub use crate::shared_secret::mixed_secret;
 }

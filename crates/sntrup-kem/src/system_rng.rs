@@ -1,6 +1,7 @@
 //! Randomness from the operating system, at the speed of a stream cipher.
 
 use rand_core::{Rng, TryCryptoRng, TryRng, utils};
+use sntrup_arith::Backend;
 
 use crate::entropy;
 use crate::expansion::Expansion;
@@ -45,7 +46,7 @@ impl TryRng for SystemRng {
         if out.len() <= SEED_LEN {
             return entropy::fill(out);
         }
-        Expansion::with(entropy::fill, |rng| rng.fill_bytes(out))
+        Expansion::with(Backend::detect(), entropy::fill, |rng| rng.fill_bytes(out))
     }
 }
 

@@ -11,7 +11,7 @@ use x25519_dalek::StaticSecret;
 use zeroize::Zeroizing;
 
 use crate::error::Error;
-use crate::secret::SharedSecret;
+use crate::secret::{SharedSecret, mix};
 use crate::{REPLY_LEN, SHARE_LEN, x25519};
 
 /// A client that has a share to send, and waits for the reply.
@@ -106,7 +106,7 @@ impl<K: Borrow<DecapsulationKey<Sntrup761>>> Client<K> {
             let Some(x25519) = x25519::agree(&self.x25519, point) else {
                 return Err(Error::LowOrderPoint);
             };
-            Ok(SharedSecret::of(&sntrup, &x25519))
+            Ok(mix(&sntrup, &x25519))
         })
     }
 }

@@ -5,7 +5,7 @@ use sntrup_kem::Sntrup761;
 use sntrup_kem::lend::{Place, Stack};
 
 use crate::error::Error;
-use crate::secret::SharedSecret;
+use crate::secret::{SharedSecret, mix};
 use crate::{REPLY_LEN, SHARE_LEN, x25519};
 
 /// Answers a client's share, `Q_C`, with the reply `Q_S` and the secret `K`.
@@ -40,5 +40,5 @@ fn finish(
     };
     let mut reply = [0; REPLY_LEN];
     x25519::join(&mut reply, ciphertext, &key);
-    Ok((reply, SharedSecret::of(sntrup, &x25519)))
+    Ok((reply, mix(sntrup, &x25519)))
 }

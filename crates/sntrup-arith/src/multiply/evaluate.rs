@@ -11,13 +11,22 @@ use crate::loops::{groups, groups_mut};
 use crate::simd::backend::entry;
 use crate::simd::{Row, RowWise, pass};
 
-/// A polynomial to evaluate, and what is known of it.
+/// A polynomial on its way into a multiplier, and what is known of it.
 #[derive(Clone, Copy)]
-pub(crate) enum Input<'a, L = i16> {
+#[expect(missing_debug_implementations, reason = "secret")]
+pub enum Input<'a, L = i16> {
     /// Any element.
     Any(&'a [Row<L>]),
     /// A small element.
     Small(&'a [Row<L>]),
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub(crate) fn rows(self) -> &'a [Row] {
+        let (Self::Any(rows) | Self::Small(rows)) = self;
+        rows
+    }
 }
 
 entry!(vectors spectrum_on = spectrum(plan: &Plan, input: Input, out: &mut [Row]));

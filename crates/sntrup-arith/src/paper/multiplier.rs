@@ -4,7 +4,8 @@ use bytemuck::cast_slice_mut;
 
 use super::karatsuba::product as karatsuba;
 use super::schonhage::product as schonhage;
-use crate::ring::multiplier::{Coefficients, Multiplier, Product};
+use crate::multiply::evaluate::Input;
+use crate::ring::multiplier::{Multiplier, Product};
 use crate::ring::tables::{Ring, Rows};
 use crate::simd::Row;
 use crate::simd::backend::Backend;
@@ -19,12 +20,12 @@ impl<R: Ring> Multiplier<R> for Paper {
     type Scratch = R::PaperRows;
     type InversionScratch = R::PaperRows;
 
-    fn prepare(_: Backend, poly: Coefficients, operand: &mut [Row]) {
-        operand[..poly.rows.len()].copy_from_slice(poly.rows);
+    fn prepare(_: Backend, poly: Input, operand: &mut [Row]) {
+        operand[..poly.rows().len()].copy_from_slice(poly.rows());
     }
 
-    fn load(_: Backend, poly: Coefficients, scratch: &mut [Row]) {
-        scratch[..poly.rows.len()].copy_from_slice(poly.rows);
+    fn load(_: Backend, poly: Input, scratch: &mut [Row]) {
+        scratch[..poly.rows().len()].copy_from_slice(poly.rows());
     }
 
     fn save(_: Backend, scratch: &[Row], operand: &mut [Row]) {

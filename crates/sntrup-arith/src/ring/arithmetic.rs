@@ -10,12 +10,13 @@ use core::ops::Deref;
 use bytemuck::cast_slice_mut;
 
 use super::element::{Element, R3, Rq};
-use super::multiplier::{Coefficients, Fastest, Multiplier, Operand, Product};
+use super::multiplier::{Fastest, Multiplier, Operand, Product};
 use super::tables::{Ring, Rows};
 use crate::codec::radix::{self, Radix};
 use crate::codec::trits;
 use crate::invert::divstep::modq::{self, Timing};
 use crate::invert::invertibility::{self, Verdict};
+use crate::multiply::evaluate::Input;
 use crate::sample::keystream::Keystream;
 use crate::sample::{small, uniform};
 use crate::secret::declassify::{Fact, declassify, publish};
@@ -58,30 +59,27 @@ impl<'a, R: Ring, M: Multiplier<R>> Arithmetic<'a, R, M> {
 
     /// Makes an operand of `poly`.
     pub fn prepare<'o>(&self, poly: &impl Element<R>, out: &'o mut Operand<R>) -> &'o Operand<R> {
-        M::prepare(self.backend, coefficients(poly), out.0.rows_mut());
+        M::prepare(self.backend, input(poly), out.0.rows_mut());
         out
     }
 
     /// Makes the operand that a key object keeps, which is the default multiplier's whatever `M` is.
     pub fn prepare_for_key(&self, poly: &impl Element<R>, out: &mut Operand<R>) {
-        <Fastest as Multiplier<R>>::prepare(self.backend, coefficients(poly), out.0.rows_mut());
+        <Fastest as Multiplier<R>>::prepare(self.backend, input(poly), out.0.rows_mut());
     }
 
     /// Starts multiplying by `poly`, whose slot is then free.
     pub fn load<E: Element<R>>(&mut self, poly: &E) -> Loaded<'_, R, M, E> {
-        self.load_as(coefficients(poly))
+        self.load_as(input(poly))
     }
 
     /// [`unpack`](Self::unpack) and [`load`](Self::load), by way of a slot that is then free.
     pub fn load_packed(&mut self, packed: &[u8], slot: &mut Rq<R>) -> Loaded<'_, R, M, R3<R>> {
         let rows = self.unpack(packed, slot).rows();
-        self.load_as(Coefficients {
-            rows,
-            is_small: true,
-        })
+        self.load_as(Input::Small(rows))
     }
 
-    fn load_as<E>(&mut self, poly: Coefficients) -> Loaded<'_, R, M, E> {
+    fn load_as<E>(&mut self, poly: Input) -> Loaded<'_, R, M, E> {
         M::load(self.backend, poly, self.scratch);
         let borrowed = Arithmetic {
             scratch: &mut *self.scratch,
@@ -313,10 +311,12 @@ fn reveal_invertibility(delta: i16) -> bool {
     !declassify(Fact::Invertibility, delta)
 }
 
-fn coefficients<R: Ring, E: Element<R>>(poly: &E) -> Coefficients<'_> {
-    Coefficients {
-        rows: poly.storage().rows(),
-        is_small: E::IS_SMALL,
+fn input<R: Ring, E: Element<R>>(poly: &E) -> Input<'_> {
+    let rows = poly.storage().rows();
+    if E::IS_SMALL {
+        Input::Small(rows)
+    } else {
+        Input::Any(rows)
     }
 }
 

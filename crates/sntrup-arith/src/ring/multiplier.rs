@@ -15,24 +15,6 @@ pub struct Operand<R: Ring>(pub(super) R::OperandRows);
 
 crate::zeroed!(Operand<R: Ring> { 0 });
 
-/// A polynomial on its way into a multiplier.
-#[derive(Clone, Copy)]
-#[expect(missing_debug_implementations, reason = "secret")]
-pub struct Coefficients<'a> {
-    pub(crate) rows: &'a [Row],
-    pub(crate) is_small: bool,
-}
-
-impl<'a> Coefficients<'a> {
-    fn input(self) -> Input<'a> {
-        if self.is_small {
-            Input::Small(self.rows)
-        } else {
-            Input::Any(self.rows)
-        }
-    }
-}
-
 /// The ring in which a product is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
@@ -56,9 +38,9 @@ pub trait Multiplier<R: Ring> {
     const IS_DEFAULT: bool = false;
 
     /// Makes an operand of `poly`.
-    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]);
+    fn prepare(backend: Backend, poly: Input, operand: &mut [Row]);
     /// Loads `poly` into `scratch`.
-    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]);
+    fn load(backend: Backend, poly: Input, scratch: &mut [Row]);
     /// Makes an operand of the loaded polynomial, more cheaply than [`prepare`](Self::prepare).
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]);
     /// Multiplies the loaded polynomial, which stays loaded, by `operand`.
@@ -83,19 +65,19 @@ impl<R: Ring> Multiplier<R> for Fastest {
     type InversionScratch = R::InversionRows;
     const IS_DEFAULT: bool = true;
 
-    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
+    fn prepare(backend: Backend, poly: Input, operand: &mut [Row]) {
         match backend.vectors() {
-            Some(on) => evaluate::spectrum_on(on, R::PLAN, poly.input(), operand),
-            None => plain::product::prepare(poly.rows, operand),
+            Some(on) => evaluate::spectrum_on(on, R::PLAN, poly, operand),
+            None => plain::product::prepare(poly.rows(), operand),
         }
     }
 
-    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
+    fn load(backend: Backend, poly: Input, scratch: &mut [Row]) {
         let Some(on) = backend.vectors() else {
-            return R::plain_load(poly.rows, scratch);
+            return R::plain_load(poly.rows(), scratch);
         };
         let window = &mut scratch[..2 * R::OperandRows::LEN];
-        evaluate::window_on(on, R::PLAN, poly.input(), window);
+        evaluate::window_on(on, R::PLAN, poly, window);
     }
 
     fn save(backend: Backend, scratch: &[Row], operand: &mut [Row]) {

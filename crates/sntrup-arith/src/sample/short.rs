@@ -7,7 +7,7 @@
 use bytemuck::{cast_slice_mut, from_bytes_mut};
 
 use crate::codec::trits::clear_unused_bits;
-use crate::simd::backend::{Backend, dispatch};
+use crate::simd::backend::entry;
 use crate::simd::{Row, Words, pass, step};
 
 type Block<const N: usize, const B: usize> = [[u32; N]; B];
@@ -22,18 +22,7 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     8 * block_len(p)
 }
 
-#[inline(never)]
-pub(crate) fn short_on<const B: usize>(
-    backend: Backend,
-    random: &mut [u8],
-    weight: usize,
-    scratch: &mut [Row],
-    out: &mut [u8],
-) {
-    dispatch!(backend, |s| short::<_, _, B>(
-        s, random, weight, scratch, out
-    ));
-}
+entry!(short_on<B> = short<_, _, B>(random: &mut [u8], weight: usize, scratch: &mut [Row], out: &mut [u8]));
 
 /// Tags the first `weight` little-endian words of `random` as ±1 and the others as 0, sorts them all,
 /// and writes the tags as packed small coefficients. It uses `random` up.

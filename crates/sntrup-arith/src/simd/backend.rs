@@ -107,9 +107,10 @@ impl fmt::Debug for Backend {
 
 /// Defines `$name(backend, …)` as `$kernel(token, …)`: the way in to a kernel.
 ///
-/// An entry is not generic over the ring and is never inlined. Its kernel is therefore compiled
-/// once, in this crate and at its optimisation level, and not in the caller's. A `narrow` entry
-/// is for a kernel that has no wide form, and a `vectors` entry for one that has a [plain](crate::plain) form.
+/// An entry is never inlined, and is generic at most over sizes, for which `ring/tables.rs` makes each
+/// ring's instance. Its kernel is therefore compiled in this crate and at its optimisation level, and
+/// not in the caller's. A `narrow` entry is for a kernel that has no wide form, and a `vectors` entry
+/// for one that has a [plain](crate::plain) form.
 macro_rules! entry {
     (narrow $($signature:tt)*) => {
         $crate::simd::backend::entry!(@ Backend dispatch_narrow $($signature)*);
@@ -117,10 +118,14 @@ macro_rules! entry {
     (vectors $($signature:tt)*) => {
         $crate::simd::backend::entry!(@ Vectors dispatch_vectors $($signature)*);
     };
-    (@ $on:ident $dispatch:ident $name:ident = $kernel:ident($($arg:ident: $type:ty),*) $(-> $output:ty)?) => {
+    (@ $on:ident $dispatch:ident $name:ident $(<$($size:ident),*>)? =
+        $kernel:ident $(<$($generic:tt),*>)? ($($arg:ident: $type:ty),*) $(-> $output:ty)?
+    ) => {
         #[inline(never)]
-        pub(crate) fn $name(backend: $crate::simd::backend::$on, $($arg: $type),*) $(-> $output)? {
-            $crate::simd::backend::$dispatch!(backend, |s| $kernel(s, $($arg),*))
+        pub(crate) fn $name $(<$(const $size: usize),*>)? (
+            backend: $crate::simd::backend::$on, $($arg: $type),*
+        ) $(-> $output)? {
+            $crate::simd::backend::$dispatch!(backend, |s| $kernel $(::<$($generic),*>)? (s, $($arg),*))
         }
     };
     ($($signature:tt)*) => {

@@ -1,6 +1,6 @@
 //! A miscalculation that key generation can see gives an error, and no key.
 
-use sntrup_arith::internal::{Coefficients, Fastest, Multiplier, Product, Row};
+use sntrup_arith::internal::{Fastest, Input, Multiplier, Product, Row};
 use sntrup_arith::{Backend, Ring};
 use sntrup_batch::Error;
 use sntrup_batch::internal::generate_on;
@@ -21,11 +21,11 @@ impl<R: Ring> Multiplier<R> for Faulty {
     type Scratch = R::ProductRows;
     type InversionScratch = R::InversionRows;
 
-    fn prepare(backend: Backend, poly: Coefficients, operand: &mut [Row]) {
+    fn prepare(backend: Backend, poly: Input, operand: &mut [Row]) {
         <Fastest as Multiplier<R>>::prepare(backend, poly, operand);
     }
 
-    fn load(backend: Backend, poly: Coefficients, scratch: &mut [Row]) {
+    fn load(backend: Backend, poly: Input, scratch: &mut [Row]) {
         <Fastest as Multiplier<R>>::load(backend, poly, scratch);
     }
 

@@ -4,7 +4,7 @@ use core::fmt;
 
 use pkcs8::{KeyError, ObjectIdentifier, der, pkcs5, spki};
 
-use super::identifiers::identifier;
+use super::algorithm::identifier;
 use crate::error::Error;
 
 /// Why a key file could not be read or written.

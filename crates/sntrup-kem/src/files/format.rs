@@ -12,8 +12,8 @@ use pkcs8::der::{self, Decode, Encode, Reader, Tag, Tagged};
 use pkcs8::spki::{self, AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use pkcs8::{Document, KeyError, PrivateKeyInfoRef, SecretDocument};
 
+use super::algorithm::{identifier, set_named};
 use super::error::KeyFileError;
-use super::identifiers::{identifier, set_named};
 use crate::error::Error;
 use crate::hash::Hash;
 use crate::set_value::Set;

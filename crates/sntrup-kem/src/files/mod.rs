@@ -2,9 +2,9 @@
 //!
 //! Each layer is the same for every set, and hands the next its bytes on the heap.
 
+mod algorithm;
 pub(crate) mod error;
 pub(crate) mod format;
-mod identifiers;
 pub(crate) mod passphrase;
 #[cfg(any(unix, windows))]
 pub(crate) mod paths;

@@ -14,8 +14,8 @@ use pkcs8::{
 };
 use sntrup_arith::internal::{Fact, declassify, guarded};
 
+use super::algorithm::set_named;
 use super::error::KeyFileError;
-use super::identifiers::set_named;
 use super::{Bytes, MAX_LEN};
 use crate::set_value::Set;
 

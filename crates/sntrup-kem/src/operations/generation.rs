@@ -6,19 +6,11 @@
 //!
 //! In R/q the walk starts from a secret random `a₀`, which blinds the product. That can then be
 //! inverted in variable time.
-//!
-//! What must last from the walk out to the walk back waits in the unfinished key, so a batch needs
-//! no memory beyond its keys:
-//!
-//! | Field | Holds first | Then | At last |
-//! |---|---|---|---|
-//! | `v` | | `bᵢ₋₁` in R/3 | `v` |
-//! | `public.h` | `g` | `g·bᵢ₋₁` in R/q | `h` |
 
 use core::slice;
 
 use rand_core::TryCryptoRng;
-use sntrup_arith::internal::{Arithmetic, Fastest, Multiplier, wipe, zeroed};
+use sntrup_arith::internal::{Arithmetic, Fastest, Multiplier, Operand, wipe, zeroed};
 use sntrup_arith::{Backend, R3, Rq};
 
 use super::encoding::prepare_three_f;
@@ -33,6 +25,25 @@ const MAX_ATTEMPTS: usize = 64;
 
 /// Says whether to keep a `g` that has just been drawn.
 type Test<R, M> = fn(&mut Arithmetic<R, M>, &mut R3<R>) -> bool;
+
+/// What must last from the walk out to the walk back waits in the unfinished key, in the room of a
+/// value that is not yet known. So a batch needs no memory beyond its keys.
+impl<P: ParameterSet> DecapsulationKey<P> {
+    /// `g`, until it has gone into the numerator.
+    fn g(&mut self) -> &mut Operand<P::Ring> {
+        &mut self.public.h
+    }
+
+    /// `g·bᵢ₋₁` in R/q, until `h` is known.
+    fn numerator(&mut self) -> &mut Operand<P::Ring> {
+        &mut self.public.h
+    }
+
+    /// `bᵢ₋₁` in R/3, until `v` is known.
+    fn previous_b(&mut self) -> &mut Operand<P::Ring> {
+        &mut self.v
+    }
+}
 
 /// The workspace for generating keys.
 #[expect(missing_debug_implementations, reason = "secret")]
@@ -111,8 +122,9 @@ impl<P: ParameterSet, M: Multiplier<P::Ring>> Generation<P, M> {
         &mut self,
         keys: &mut [DecapsulationKey<P>],
     ) -> Result<(), crate::error::Error> {
-        let outcome = crate::expansion::Expansion::with(crate::entropy::fill, |rng| {
-            self.run_unrepeatably(Backend::detect(), keys, rng)
+        let backend = Backend::detect();
+        let outcome = crate::expansion::Expansion::with(backend, crate::entropy::fill, |rng| {
+            self.run_unrepeatably(backend, keys, rng)
         });
         Ok(outcome.map_err(Failure::Generator)??)
     }
@@ -186,8 +198,7 @@ fn sample<'o, P: ParameterSet, M: Multiplier<P::Ring>, R: TryCryptoRng + ?Sized>
     loop {
         (attempts.next()).ok_or(Failure::Stuck)?;
         let g = ring.sample_small(&mut draw, &mut slots.r3)?;
-        // It waits where h will be.
-        ring.prepare(g, &mut key.public.h);
+        ring.prepare(g, key.g());
         if test(ring, g) {
             break;
         }
@@ -211,11 +222,10 @@ fn find_every_v<'b, P: ParameterSet, M: Multiplier<P::Ring>>(
     b: &'b mut R3<P::Ring>,
 ) -> Option<&'b mut R3<P::Ring>> {
     for key in others.iter_mut().rev() {
-        let (g, previous_b) = (&key.public.h, &mut key.v);
         let mut loaded_b = ring.load(b);
-        loaded_b.save(previous_b);
+        loaded_b.save(key.previous_b());
         // bᵢ = bᵢ₋₁·g
-        loaded_b.times(g, b);
+        loaded_b.times(key.g(), b);
     }
 
     // If each g passed the full test, only a fault can make their product fail to invert.
@@ -224,12 +234,10 @@ fn find_every_v<'b, P: ParameterSet, M: Multiplier<P::Ring>>(
     for key in others {
         let mut loaded_t = ring.load(t);
         // v = tᵢ·bᵢ₋₁, in the slot that loading t has freed
-        let previous_b = &key.v;
-        let v = loaded_t.times(previous_b, t);
+        let v = loaded_t.times(key.previous_b(), t);
         set_v(&loaded_t, key, v);
         // tᵢ₋₁ = tᵢ·g
-        let g = &key.public.h;
-        loaded_t.times(g, t);
+        loaded_t.times(key.g(), t);
     }
     // v = t₀
     Some(t)
@@ -280,13 +288,12 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
     spare: &mut Rq<P::Ring>,
 ) {
     for key in keys.iter_mut().rev() {
-        let g = &key.public.h;
         let mut loaded_b = ring.load(b);
         // numerator = g·bᵢ₋₁, now while bᵢ₋₁ is loaded
-        let numerator = loaded_b.times(g, spare);
+        let numerator = loaded_b.times(key.g(), spare);
         // bᵢ = bᵢ₋₁·3f
         loaded_b.times(&key.three_f, b);
-        ring.prepare(numerator, &mut key.public.h);
+        ring.prepare(numerator, key.numerator());
     }
 
     // R/q is a field, no f is zero, and a blind is zero with probability 1/qᵖ.
@@ -294,10 +301,9 @@ fn find_every_h<P: ParameterSet, M: Multiplier<P::Ring>>(
     let (h_slot, count) = (b, keys.len());
 
     for (i, key) in keys.iter_mut().enumerate() {
-        let numerator = &key.public.h;
         let mut loaded_t = ring.load(t);
         // h = tᵢ·g·bᵢ₋₁
-        let h = loaded_t.times(numerator, h_slot);
+        let h = loaded_t.times(key.numerator(), h_slot);
         if i + 1 < count {
             // tᵢ₋₁ = tᵢ·3f
             loaded_t.times(&key.three_f, t);

@@ -16,7 +16,7 @@
 use super::reverse::reverse;
 use crate::loops::groups_mut;
 use crate::secret::declassify::{Fact, declassify};
-use crate::simd::backend::{Backend, dispatch};
+use crate::simd::backend::entry;
 use crate::simd::{Row, RowWise, Words, pass};
 
 /// The tight form has room for `|δ|` up to this. Only a move of `v` can lose a coefficient, so it
@@ -64,14 +64,7 @@ pub(crate) const fn scratch_rows(p: usize) -> usize {
     if tight > full { tight } else { full }.div_ceil(16)
 }
 
-pub(crate) fn invert_on<const P: usize, const N: usize>(
-    backend: Backend,
-    poly: &mut [i16],
-    scratch: &mut [Row],
-) -> Option<i16> {
-    // Most of a step does not shrink with fewer vectors, so wide ones gain nothing.
-    dispatch!(backend, |s| invert::<_, P, N>(s.narrow(), poly, scratch))
-}
+entry!(invert_on<P, N> = invert<_, P, N>(poly: &mut [i16], scratch: &mut [Row]) -> Option<i16>);
 
 /// 256 coefficients.
 #[derive(Clone, Copy)]
@@ -104,22 +97,24 @@ type Planes<const N: usize> = [[[u32; N]; 8]; 2];
 ///
 /// With fewer than [`vectors`] it takes the tight form. If that has too little room, it returns
 /// nothing and leaves `poly` as it was.
-fn invert<S: Words<8>, const P: usize, const N: usize>(
+fn invert<S: RowWise<Narrow: Words<8>>, const P: usize, const N: usize>(
     s: S,
     poly: &mut [i16],
     scratch: &mut [Row],
 ) -> Option<i16> {
+    // Most of a step does not shrink with fewer vectors, so wide ones gain nothing.
+    let s = s.narrow();
     let lanes = &mut scratch.as_flattened_mut()[..const { lane_count(P, N) }];
 
     lanes.fill(0);
     lanes[0] = 1;
     lanes[P - 1..=P].fill(-1);
-    let mut f = slice::<S, P, N>(s, lanes);
+    let mut f = slice::<_, P, N>(s, lanes);
     reverse(s, poly, lanes);
     lanes[P] = 0;
-    let g = slice::<S, P, N>(s, lanes);
+    let g = slice::<_, P, N>(s, lanes);
 
-    let [minus_delta, overflow] = run_steps::<S, P, N>(s, &mut f, &g);
+    let [minus_delta, overflow] = run_steps::<_, P, N>(s, &mut f, &g);
     if const { N < vectors(P) } && declassify(Fact::UsualDegrees, overflow) {
         return None;
     }
@@ -337,6 +332,7 @@ mod tests {
     use proptest::test_runner::{RngAlgorithm, TestRng};
 
     use super::*;
+    use crate::Backend;
     use crate::proof::RINGS;
 
     /// Giving up is always right, so the tests of results would not notice.
