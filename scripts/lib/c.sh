@@ -3,13 +3,18 @@
 
 require jq jq
 
-# Prints what that program reads.
+# Prints what that program reads: the vectors, and a key that an earlier release stored.
 vectors_for_c() {
-    local p index=0
+    local p part index=0
     for p in 653 761 857 953 1013 1277; do
-        jq --raw-output --arg index $((index++)) '[$index, .op] + {
+        jq --raw-output --arg index $index '[$index, .op] + {
             keygen: [.random, .sk], encapsulate: [.pk, .random, .ct, .key], decapsulate: [.sk, .ct, .key]
         }[.op] | join(" ")' "tests/vectors/sntrup$p.jsonl"
+        printf '%s decapsulate' $((index++))
+        for part in sk ct secret; do
+            printf ' %s' "$(od --address-radix=n --output-duplicates --format=x1 "tests/released/files/sntrup$p.$part" | tr -d ' \n')"
+        done
+        echo
     done
 }
 

@@ -1,19 +1,21 @@
-//! Key files of format version 2, which release 0.1.1 wrote. Each has the key of the set's `sk` file.
-
-use std::fs;
+//! Format version 2, from release 0.1.1: seeds and key files. A key file has the key of the set's `sk` file.
 
 use sntrup_kem::pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding::LF};
 use sntrup_kem::{AnyDecapsulationKey as Secret, AnyEncapsulationKey as Public, Set};
 
-fn path(set: Set, extension: &str) -> String {
-    format!(
-        "{}/released/files/{set}.{extension}",
-        env!("CARGO_MANIFEST_DIR")
-    )
-}
+use crate::{path, read};
 
 fn key(set: Set) -> Secret {
-    Secret::from_bytes(&fs::read(path(set, "sk")).unwrap()).unwrap()
+    Secret::from_bytes(&read(set, "sk")).unwrap()
+}
+
+#[test]
+fn a_seed_gives_the_key_that_it_gave() {
+    for set in Set::ALL {
+        let seed = read(set, "seed").try_into().unwrap();
+        let key = Secret::from_seed(set, &seed).unwrap();
+        assert!(*key.to_bytes() == read(set, "seed.sk"), "{set}");
+    }
 }
 
 #[test]
@@ -33,20 +35,36 @@ fn plain_files_open_and_are_still_what_is_written() {
             public
         );
 
-        let text = |extension| fs::read_to_string(path(extension)).unwrap();
-        assert_eq!(*key.to_pkcs8_pem(LF).unwrap(), text("key.pem"));
-        assert_eq!(public.to_public_key_pem(LF).unwrap(), text("pub.pem"));
+        let written = [
+            ("key.der", key.to_pkcs8_der().unwrap().to_bytes().to_vec()),
+            ("key.pem", key.to_pkcs8_pem(LF).unwrap().as_bytes().to_vec()),
+            ("pub.der", public.to_public_key_der().unwrap().into_vec()),
+            (
+                "pub.pem",
+                public.to_public_key_pem(LF).unwrap().into_bytes(),
+            ),
+        ];
+        for (extension, bytes) in written {
+            assert!(bytes == read(set, extension), "{set}.{extension}");
+        }
     }
 }
 
-/// Rust programs wrote scrypt, by the `pkcs8` crate's default, and the provider wrote PBKDF2.
+/// Rust programs wrote scrypt, by the `pkcs8` crate's default.
 #[test]
-fn encrypted_files_open() {
-    for (set, writer) in [
-        (Set::Sntrup761, "rust.pem"),
-        (Set::Sntrup1277, "provider.pem"),
-    ] {
-        let opened = Secret::read_pkcs8_encrypted_pem_file(path(set, writer), "open sesame");
+fn files_that_rust_encrypted_open() {
+    open_each("rust.pem");
+}
+
+/// The provider wrote PBKDF2.
+#[test]
+fn files_that_the_provider_encrypted_open() {
+    open_each("provider.pem");
+}
+
+fn open_each(extension: &str) {
+    for set in Set::ALL {
+        let opened = Secret::read_pkcs8_encrypted_pem_file(path(set, extension), "open sesame");
         assert_eq!(opened, Ok(key(set)));
     }
 }

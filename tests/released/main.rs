@@ -1,14 +1,21 @@
-//! Programs written against release 0.1.0, and files that each release stored. They must pass on every later
-//! release as they are, so add to this folder and change nothing in it.
+//! What users stored with a release must open in every later one. Each file in `files` was made by
+//! the release that brought its format, so add to them and change none.
 //!
-//! `scripts/adapters/c-library` runs `library.c`, and `scripts/adapters/openssl` runs `provider.c`.
+//! The C library's tests open the raw keys too, and the provider's those of the hybrids as well.
 
-mod arith;
-mod batch;
-mod kem;
 mod key_files;
-mod stored;
-mod tls;
+mod raw;
 
-/// Compiles only if the type has what every user may have come to rely on.
-fn is_plain<T: std::fmt::Debug + Send + Sync + Unpin + 'static>() {}
+use std::fs;
+use std::path::PathBuf;
+
+use sntrup_kem::Set;
+
+fn path(set: Set, extension: &str) -> PathBuf {
+    let name = format!("{set}.{extension}");
+    PathBuf::from_iter([env!("CARGO_MANIFEST_DIR"), "released", "files", &name])
+}
+
+fn read(set: Set, extension: &str) -> Vec<u8> {
+    fs::read(path(set, extension)).unwrap()
+}

@@ -16,7 +16,7 @@ void test_keys(void), test_vectors(void), test_errors(void), test_dispatch(void)
 void test_settings(void), test_tls(void), test_wiping(void), test_memory(void);
 void test_unloading(void), test_threads(void), test_fork(void), test_exit(void);
 void test_files(void), test_ciphers(void), test_integers(void), test_streams(void);
-void test_alerts(void), test_dtls(void), test_snapshots(void), test_damage(void);
+void test_alerts(void), test_dtls(void), test_snapshots(void), test_damage(void), test_stored(void);
 
 /* How often a loop repeats. Runs under Valgrind make it small. */
 extern int rounds;

@@ -16,7 +16,7 @@ static const struct {
     {"fork", test_fork},         {"exit", test_exit},           {"memory", test_memory},
     {"files", test_files},       {"ciphers", test_ciphers},     {"integers", test_integers},
     {"streams", test_streams},   {"alerts", test_alerts},       {"dtls", test_dtls},
-    {"damage", test_damage},     {"snapshots", test_snapshots},
+    {"damage", test_damage},     {"snapshots", test_snapshots}, {"stored", test_stored},
 };
 
 int main(int argc, char **argv) {
