@@ -8,12 +8,9 @@
 
 #![expect(unsafe_code, reason = "the C interface")]
 
-#[path = "libraries/mod.rs"]
-mod libraries;
-
 use std::ffi::c_int;
 use std::hint::black_box;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
@@ -36,7 +33,7 @@ fn main() -> Result<()> {
 }
 
 fn report() -> Result<()> {
-    let directory = libraries::build()?;
+    let directory = build_c_library()?;
     let mut samples = WAYS.map(|_| FIGURES.map(|_| Vec::<f64>::new()));
     for _ in 0..PROCESSES {
         for (way, columns) in WAYS.iter().zip(&mut samples) {
@@ -71,6 +68,19 @@ fn report() -> Result<()> {
         println!("{way:<12}{}", medians.concat());
     }
     Ok(())
+}
+
+/// Builds it as it is installed, and returns its directory.
+fn build_c_library() -> Result<PathBuf> {
+    let arguments = "build --quiet --profile c --package sntrup-ffi --features standalone";
+    if !Command::new(env!("CARGO"))
+        .args(arguments.split(' '))
+        .status()?
+        .success()
+    {
+        return Err("the C library did not build".into());
+    }
+    Ok(Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("c"))
 }
 
 fn through_c(directory: &Path) -> Result<()> {

@@ -4,8 +4,6 @@
 //! cargo bench --bench rings
 //! ```
 
-mod measure;
-
 use std::array::from_fn;
 use std::collections::HashMap;
 use std::hint::black_box;
@@ -13,10 +11,10 @@ use std::hint::black_box;
 use chacha20::ChaCha12Rng;
 use rand_core::{Rng, SeedableRng};
 use sntrup_arith::{Backend, R3, Ring, Ring761, Rq, karatsuba, ntt};
-use sntrup_baselines::ntru743::{self, Method};
-use sntrup_baselines::{newhope, schoolbook};
+use sntrup_bench_support::baselines::ntru743::{self, Method};
+use sntrup_bench_support::baselines::{newhope, schoolbook};
 
-use crate::measure::{Work, medians};
+use sntrup_bench_support::measure::{Work, medians};
 
 const ROUNDS: usize = 301;
 

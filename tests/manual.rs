@@ -2,7 +2,6 @@
 
 macro_rules! pages {
     ($($name:ident = $path:literal,)*) => {$(
-        #[cfg(doctest)]
         #[doc = include_str!(concat!("../", $path))]
         struct $name;
     )*};

@@ -7,8 +7,8 @@ use rand_core::SeedableRng;
 use sntrup_kem::{DecapsulationKey, ParameterSet};
 
 use crate::heap::{self, Usage};
-use crate::measure::{Work, medians};
 use crate::stack;
+use sntrup_bench_support::measure::{Work, medians};
 
 /// The median microseconds per key, for each batch size.
 pub fn time_per_key<P: ParameterSet>(rounds: usize, sizes: &[usize]) -> Vec<f64> {

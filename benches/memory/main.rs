@@ -19,11 +19,6 @@ macro_rules! for_each_set {
 
 #[path = "../../examples/demo/chart.rs"]
 mod chart;
-#[path = "../measure/mod.rs"]
-mod measure;
-
-#[path = "../libraries/mod.rs"]
-mod libraries;
 
 mod batch;
 mod figure;

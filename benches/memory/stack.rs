@@ -1,23 +1,22 @@
 //! Stack depth, found by painting a fibre's stack and seeing how much paint a call disturbs.
 
+use std::hint::black_box;
 use std::io;
 
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
-use rustls_sntrup::{SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277};
-use rustls_sntrup::{X25519_SNTRUP761, X25519_SNTRUP857};
 use sntrup_arith::internal::Fastest;
 use sntrup_batch::internal::generate_on;
+use sntrup_bench_support::fibre::Fibre;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, EncapsulationKey, ParameterSet};
-use sntrup_stack::Probe;
 
 /// The bytes of stack that `operation` writes to, with its result, to within a few words.
-pub fn depth<T>(operation: impl FnMut() -> T) -> io::Result<usize> {
-    let mut probe = Probe::new(1024)?;
-    probe.measure(operation);
-    Ok(probe.deepest)
+pub fn depth<T>(mut operation: impl FnMut() -> T) -> io::Result<usize> {
+    let mut fibre = Fibre::new(1 << 20)?;
+    fibre.run(&mut || _ = black_box(&operation()));
+    Ok(fibre.depth())
 }
 
 pub fn report() -> io::Result<()> {
@@ -25,27 +24,8 @@ pub fn report() -> io::Result<()> {
         "Stack in KiB, with the result and the sweep, on {}",
         Backend::detect()
     );
-    println!("{:<36}{:>8}{:>12}", "", "used", "documented");
-    let pure = [
-        SNTRUP653, SNTRUP761, SNTRUP857, SNTRUP953, SNTRUP1013, SNTRUP1277,
-    ];
-    let groups = [&pure[..], &[X25519_SNTRUP761, X25519_SNTRUP857]].concat();
-    for case in sntrup_stack::cases(groups, &crate::libraries::build()?) {
-        let probe = &mut Probe::new(1024)?;
-        (case.run)(probe);
-        if probe.has_outrun_a_sweep {
-            println!("The next row has frames below its sweep.");
-        }
-        println!(
-            "{:<36}{:>8.1}{:>12}",
-            case.name,
-            kib(probe.deepest),
-            case.limit
-        );
-    }
-
     println!(
-        "\n{:<22}{}",
+        "{:<22}{}",
         "",
         OPERATIONS.map(|name| format!("{name:>14}")).concat()
     );

@@ -6,9 +6,6 @@
 //! cargo bench --bench paper -- batch      # the paper's whole system beside the default one
 //! ```
 
-#[path = "../measure/mod.rs"]
-mod measure;
-
 mod systems;
 
 use std::collections::HashMap;

@@ -7,7 +7,7 @@ use rand_core::SeedableRng;
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, DecapsulationKey, ParameterSet};
 
-use crate::measure::{Work, medians};
+use sntrup_bench_support::measure::{Work, medians};
 
 const ROUNDS: usize = 31;
 

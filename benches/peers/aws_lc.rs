@@ -4,7 +4,7 @@ use aws_lc_rs::agreement::{self, Algorithm, PrivateKey, PublicKey, UnparsedPubli
 use aws_lc_rs::kem::{DecapsulationKey, EncapsulationKey, ML_KEM_768};
 
 use crate::implementation::SharedKey;
-use crate::measure::Work;
+use sntrup_bench_support::measure::Work;
 
 pub fn ml_kem_768() -> Work {
     Work::new(1, || {

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use graviola::key_agreement::{mlkem768, x25519};
 use libcrux_ml_kem::mlkem768::avx2::{self as libcrux, unpacked};
 
-use crate::measure::Work;
+use sntrup_bench_support::measure::Work;
 
 pub fn graviola_ml_kem_768() -> Work {
     Work::new(1, || {

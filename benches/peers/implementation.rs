@@ -5,7 +5,7 @@ use std::hint::black_box;
 use chacha20::ChaCha12Rng;
 use rand_core::SeedableRng;
 
-use crate::measure::Work;
+use sntrup_bench_support::measure::Work;
 
 /// An implementation of one parameter set. A keyless value stands for it.
 pub trait Implementation: Copy + 'static {

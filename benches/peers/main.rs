@@ -15,9 +15,6 @@
 //! Through rustls we use the pool and the OS's randomness. In the other races we and `sntrup` draw
 //! from a seeded `ChaCha12Rng`. The other contenders take no generator and use their own.
 
-#[path = "../measure/mod.rs"]
-mod measure;
-
 mod aws_lc;
 #[cfg(target_arch = "x86_64")]
 mod fastest;

@@ -9,7 +9,7 @@ use sntrup_kem::ParameterSet;
 
 use crate::aws_lc;
 use crate::implementation::{BATCH, Contender, Operation};
-use crate::measure::Work;
+use sntrup_bench_support::measure::Work;
 
 /// One operation of ours, against its rivals.
 pub struct Race {

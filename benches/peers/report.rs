@@ -1,7 +1,7 @@
 //! Runs races and prints their table.
 
-use crate::measure::medians;
 use crate::races::Race;
+use sntrup_bench_support::measure::medians;
 
 const ROUNDS: usize = 101;
 

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds and runs checks/device, for the scripts in scripts/platforms. Set `target` first.
+# Builds and runs checks/platforms/device, for the scripts in scripts/platforms. Set `target` first.
 
 # shellcheck source=scripts/lib/prepare.sh
 source "$(dirname "${BASH_SOURCE[0]}")/prepare.sh"
@@ -10,7 +10,7 @@ require node nodejs
 
 device_cargo() {
     # Cargo finds the package's flags from the directory that it runs in.
-    CARGO_TARGET_DIR=$target_dir/device env --chdir checks/device cargo "$@"
+    CARGO_TARGET_DIR=$target_dir/device env --chdir checks/platforms/device cargo "$@"
 }
 
 # lint_device FEATURES: lints the program, and with it the libraries' code for this target.
@@ -28,17 +28,17 @@ build_device() {
 
 # check_vectors PROGRAM BACK_END: the program must pass the vectors, and fail one whose answer is spoilt.
 check_vectors() {
-    node checks/device/host/check.mjs "$1" tests/vectors "$2"
+    node checks/platforms/device/host/check.mjs "$1" tests/vectors "$2"
 
     local spoilt=$target_dir/device/spoilt report
     mkdir -p "$spoilt"
     sed -E '1s/("sk": ")../\1ff/' tests/vectors/sntrup653.jsonl >"$spoilt/sntrup653.jsonl"
-    report=$(node checks/device/host/check.mjs "$1" "$spoilt" "$2" 2>&1) || true
+    report=$(node checks/platforms/device/host/check.mjs "$1" "$spoilt" "$2" 2>&1) || true
     [[ $report == *'wrong answer for sntrup653'* ]] || fail "a spoilt vector went unnoticed"
     echo "a spoilt vector was caught"
 }
 
 # check_traces PROGRAM SET...: other secrets must take the same path, and a planted branch another.
 check_traces() {
-    node checks/device/host/trace.mjs "$@"
+    node checks/platforms/device/host/trace.mjs "$@"
 }

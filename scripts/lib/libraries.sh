@@ -6,11 +6,8 @@ enter_libraries() {
     local copy=${target_dir:?}/$1
     rm -rf "$copy"/{crates,tests,benches,Cargo.lock,LICENSE-*}
     mkdir -p "$copy"
-    cp -a --parents crates tests/{released,support,vectors} benches/measure LICENSE-* "$copy"
-    {
-        printf '%s\n' '[workspace]' 'members = ["crates/*", "tests/support"]' 'resolver = "3"'
-        sed -n '/^\[workspace.package\]/,$p' Cargo.toml | grep -vE '^sntrup-(baselines|tests)\.opt-level'
-    } >"$copy/Cargo.toml"
+    cp -a --parents crates tests benches/{pool,support} LICENSE-* "$copy"
+    sed '/^members/s/=.*/= ["crates\/*", "tests"]/; /^default-members/d; /^sntrup-bench-support/d' Cargo.toml >"$copy/Cargo.toml"
     cd "$copy" || return
     # The copies share one, and so most of their builds.
     export CARGO_TARGET_DIR=$target_dir/libraries

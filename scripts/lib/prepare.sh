@@ -72,15 +72,28 @@ has_avx512() {
     done
 }
 
-# build_checks LEVEL: builds the checks at that opt-level, or for `lto` at 3 with fat LTO, and prints
-# the directory that has them. The flag adds one call at each point that declassifies or guards, and
+# build_beside_tests CARGO_ARGUMENT...: builds those targets in the dev profile. Naming the workspace
+# and an example picks the features that its tests have, and so reuses their build.
+build_beside_tests() {
+    cargo build --quiet --locked --workspace --example handshake "$@"
+}
+
+# test_program NAME CARGO_ARGUMENT...: builds that integration test, and prints its path.
+test_program() {
+    require jq jq >&2
+    cargo test --quiet --locked "${@:2}" --test "$1" --no-run --message-format json |
+        jq --raw-output --arg name "$1" 'select(.target.name == $name).executable // empty'
+}
+
+# build_checks LEVEL: builds checks/safety at that opt-level, or for `lto` at 3 with fat LTO, and prints
+# the directory that has it. The flag adds one call at each point that declassifies or guards, and
 # changes nothing else.
 build_checks() {
     local target=$target_dir/checks-$1 setting=OPT_LEVEL=$1
     [[ $1 == lto ]] && setting=LTO=fat
     env "CARGO_PROFILE_RELEASE_$setting" RUSTFLAGS='--cfg sntrup_valgrind' \
-        cargo build --quiet --release --locked --package sntrup-checks --target-dir "$target" ||
-        return
+        cargo build --quiet --release --locked --package sntrup-checks --features every-kernel --bin safety \
+        --target-dir "$target" || return
     echo "$target/${CARGO_BUILD_TARGET:+$CARGO_BUILD_TARGET/}release"
 }
 

@@ -11,8 +11,7 @@ cargo build --quiet --release --locked --package sntrup-openssl
 
 # Builds the examples that serve as the other end, and sets `examples` to their directory.
 build_examples() {
-    # The whole workspace, so that this reuses the build of the tests.
-    cargo build --quiet --workspace --locked --example https_server --example https_client --example tunnel
+    build_beside_tests --examples
     examples=$target_dir/debug/examples
 }
 

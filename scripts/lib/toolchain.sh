@@ -19,12 +19,13 @@ rustup_has() {
 use_minimum_rust() {
     if ask_rustup toolchain install "$minimum_rust" --no-self-update --profile minimal ${1:+--target "$1"}; then
         export RUSTUP_TOOLCHAIN=$minimum_rust
-        return
+    else
+        local prefix
+        prefix=$(conda_forge rust --no-deps "rust=$minimum_rust" \
+            "rust-std-x86_64-unknown-linux-gnu=$minimum_rust" ${1:+"rust-std-$1=$minimum_rust"})
+        export PATH=$prefix/bin:$PATH
     fi
-    local prefix
-    prefix=$(conda_forge rust --no-deps "rust=$minimum_rust" \
-        "rust-std-x86_64-unknown-linux-gnu=$minimum_rust" ${1:+"rust-std-$1=$minimum_rust"})
-    export PATH=$prefix/bin:$PATH
+    [[ $(rustc --version) == "rustc $minimum_rust "* ]] || fail "this is not Rust $minimum_rust"
 }
 
 # use_target TARGET: makes `cargo --target TARGET` work.

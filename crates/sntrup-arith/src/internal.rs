@@ -5,8 +5,9 @@ pub use crate::multiply::evaluate::Input;
 #[cfg(feature = "paper")]
 pub use crate::paper::multiplier::Paper;
 pub use crate::ring::arithmetic::{Arithmetic, Loaded};
+pub use crate::ring::element::Element;
 pub use crate::ring::multiplier::{Fastest, Multiplier, Operand, Product};
-pub use crate::ring::tables::Layout;
+pub use crate::ring::tables::{Layout, Rows};
 pub use crate::sample::keystream::Keystream;
 pub use crate::secret::declassify::{Fact, declassify};
 pub use crate::secret::guard::guarded;

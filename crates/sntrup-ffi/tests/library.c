@@ -17,6 +17,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* Programs that are already built have these numbers in them. */
+_Static_assert(SNTRUP_ERROR_NULL == -1 && SNTRUP_ERROR_COUNT == -2 && SNTRUP_ERROR_OVERLAP == -3 &&
+                   SNTRUP_ERROR_SECRET_KEY == -4 && SNTRUP_ERROR_RANDOM == -5 && SNTRUP_ERROR_MEMORY == -6 &&
+                   SNTRUP_ERROR_INTERNAL == -7 && SNTRUP_MAX_BATCH == 524288,
+               "a change needs a new soname");
+
 typedef unsigned char byte;
 
 struct set {

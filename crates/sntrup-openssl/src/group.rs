@@ -36,6 +36,7 @@ macro_rules! c_text {
     };
 }
 
+/// A text that does not fit fails the build.
 const fn joined(mut parts: &[&str]) -> [u8; 40] {
     let mut text = [0; _];
     let mut rest = text.as_mut_slice();
@@ -121,7 +122,14 @@ impl Parameters {
     const fn of<P: ParameterSet>() -> Self {
         Self {
             degree: <P::Ring as Ring>::P as u16,
-            category: [1, 2, 2, 3, 4, 5][P::SET as usize],
+            category: match P::SET {
+                Set::Sntrup653 => 1,
+                Set::Sntrup761 | Set::Sntrup857 => 2,
+                Set::Sntrup953 => 3,
+                Set::Sntrup1013 => 4,
+                Set::Sntrup1277 => 5,
+                _ => panic!("a new set needs a category"),
+            },
             open: |options| Arc::new(Pool::<P>::with_options(options)),
             files: Format(P::SET),
             value: P::SET,

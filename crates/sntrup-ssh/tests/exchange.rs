@@ -4,7 +4,7 @@ use sha2::{Digest, Sha512};
 use sntrup_batch::Pool;
 use sntrup_kem::{DecapsulationKey, Sntrup761};
 use sntrup_ssh::{Client, Error, REPLY_LEN, SHARE_LEN, SystemRng, respond};
-use sntrup_test_support::generators::{bytes, failing_at, shake, stuck};
+use sntrup_tests::generators::{bytes, failing_at, shake, stuck};
 use x25519_dalek::{X25519_BASEPOINT_BYTES as BASE, x25519};
 
 /// Every X25519 key that gives a zero secret, but for its top bit: 0, 1, two of order 8, and p − 1,

@@ -9,6 +9,4 @@ mod methods;
 pub(crate) mod modulus;
 pub(crate) mod multiplier;
 pub(crate) mod tables;
-#[cfg(test)]
-mod tests;
 pub(crate) mod trinomial;

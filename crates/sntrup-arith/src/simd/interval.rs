@@ -123,10 +123,17 @@ impl Token for Interval {
     fn outline<T>(self, body: impl FnOnce() -> T) -> T {
         body()
     }
+
+    #[inline(never)]
+    fn step<T>(self, body: impl FnOnce() -> T) -> T {
+        body()
+    }
 }
 
 type Vector = Row<Range>;
 
+/// Inlined into every step of every kernel, this would double the time that the tests take to compile.
+#[inline(never)]
 fn zip(a: Vector, b: Vector, operation: impl Fn(Range, Range) -> Range) -> Vector {
     from_fn(|i| operation(a[i], b[i]).fit(16))
 }

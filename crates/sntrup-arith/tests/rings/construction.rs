@@ -27,6 +27,7 @@ fn from_small<R: Ring>() {
 }
 
 fn equality<R: Ring>() {
+    assert_eq!((R3::<R>::zero(), Rq::<R>::zero()), Default::default());
     for degree in 0..R::P {
         let small = R3::<R>::from_coefficients(&term(R::P, -1, degree)).unwrap();
         assert_eq!(small.clone(), small);

@@ -12,9 +12,14 @@ use crate::oracle::term;
 /// Checks a property on the same inputs in every run, unless `PROPTEST_RNG_SEED` picks others.
 pub fn check<T: Debug>(
     cases: u32,
-    inputs: impl Strategy<Value = T>,
+    inputs: impl Strategy<Value = T> + 'static,
     property: impl Fn(T) -> TestCaseResult,
 ) {
+    // Without their types, the runner is compiled for each `T`, and not for each test of each ring.
+    run(cases, inputs.boxed(), &property);
+}
+
+fn run<T: Debug>(cases: u32, inputs: BoxedStrategy<T>, property: &dyn Fn(T) -> TestCaseResult) {
     let mut config = Config::with_cases(cases);
     config.failure_persistence = None;
     config.max_shrink_iters = 256;

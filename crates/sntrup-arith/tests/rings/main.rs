@@ -23,5 +23,6 @@ mod inputs;
 mod inversion;
 mod multiplication;
 mod oracle;
+mod steps;
 #[cfg(target_arch = "x86_64")]
 mod timing;

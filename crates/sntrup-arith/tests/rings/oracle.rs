@@ -12,7 +12,8 @@ pub fn mul(a: &[i16], b: &[i16], modulus: i16) -> Vec<i16> {
     let mut product = vec![0; p + b.len()];
     for (i, &a) in a.iter().enumerate() {
         for (c, &b) in product[i..].iter_mut().zip(b) {
-            *c += i64::from(a) * i64::from(b);
+            // No sum comes near 2⁶³, and a check for that would keep the loop from being vectorised.
+            *c = i64::wrapping_add(*c, (i32::from(a) * i32::from(b)).into());
         }
     }
     for i in (p..product.len()).rev() {
@@ -44,8 +45,10 @@ pub fn divide_mod_3(dividend: &[i16], divisor: &[i16]) -> (Vec<i16>, Vec<i16>) {
     let mut quotient = vec![0; dividend.len().saturating_sub(degree)];
     for (i, digit) in quotient.iter_mut().enumerate().rev() {
         *digit = remainder[i + degree] * divisor[degree];
+        let digit = *digit;
         for (r, d) in remainder[i..].iter_mut().zip(divisor) {
-            *r = (*r - *digit * d + 4) % 3 - 1;
+            // Unchecked, for the same reason as in `mul`.
+            *r = r.wrapping_sub(digit.wrapping_mul(*d)).wrapping_add(4) % 3 - 1;
         }
     }
     (quotient, trim(remainder))

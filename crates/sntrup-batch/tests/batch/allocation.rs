@@ -10,7 +10,7 @@ use std::ptr;
 use sntrup_batch::{Error, Pool, generate};
 use sntrup_kem::{DecapsulationKey, Sntrup761, SystemRng, boxed};
 
-use sntrup_test_support::generators::{replay, shake};
+use sntrup_tests::generators::{replay, shake};
 
 const GIB: u64 = 1 << 30;
 const KEY: u64 = size_of::<DecapsulationKey<Sntrup761>>() as u64;
@@ -18,8 +18,9 @@ const KEY: u64 = size_of::<DecapsulationKey<Sntrup761>>() as u64;
 /// A vector that grew would leave keys in the block that it gave up.
 #[test]
 fn a_batch_allocates_once() {
+    let rng = &mut shake("allocation");
     let before = REQUESTS.get();
-    generate::<Sntrup761>(130, &mut shake("allocation")).unwrap();
+    generate::<Sntrup761>(130, rng).unwrap();
     assert_eq!(REQUESTS.get() - before, 1);
 }
 

@@ -4,8 +4,8 @@ use sntrup_arith::internal::{Fastest, Input, Multiplier, Product, Row};
 use sntrup_arith::{Backend, Ring};
 use sntrup_batch::Error;
 use sntrup_batch::internal::generate_on;
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::Specified;
 
 test_each_set!(a_product_that_does_not_invert_is_an_error);
 

@@ -1,7 +1,7 @@
 //! Batch key generation, and what it and the pool ask of the allocator.
 
 #[macro_use]
-extern crate sntrup_test_support;
+extern crate sntrup_tests;
 
 mod allocation;
 mod faults;

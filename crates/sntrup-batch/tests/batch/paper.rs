@@ -6,10 +6,10 @@ use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, Ciphertext, DecapsulationKey, EncapsulationKey, SharedSecret, paper};
-use sntrup_test_support::backends;
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::known_answers::System;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::backends;
+use sntrup_tests::generators::shake;
+use sntrup_tests::known_answers::System;
+use sntrup_tests::specification::Specified;
 
 test_known_answers!(OnPaper: nist_kat, edge_cases, digest_of_100_rounds);
 test_each_set!(

@@ -6,10 +6,10 @@ use sntrup_batch::{Error, generate};
 use sntrup_kem::DecapsulationKey;
 use sntrup_kem::kem::KeyExport;
 
-use sntrup_test_support::backends;
-use sntrup_test_support::generators::{failing_at, logged, replay, shake, stuck};
-use sntrup_test_support::specification::{Specified, rejection_key};
-use sntrup_test_support::vectors::singular_samples;
+use sntrup_tests::backends;
+use sntrup_tests::generators::{failing_at, logged, replay, shake, stuck};
+use sntrup_tests::specification::{Specified, rejection_key};
+use sntrup_tests::vectors::singular_samples;
 
 test_each_set!(
     equals_serial_generation,

@@ -7,9 +7,9 @@ use sntrup_batch::internal::generate_on;
 use sntrup_kem::internal::Generation;
 use sntrup_kem::rand_core::TryCryptoRng;
 use sntrup_kem::{Backend, DecapsulationKey, Sntrup761};
-use sntrup_test_support::backends;
-use sntrup_test_support::generators::{bytes, infallible, shake};
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::backends;
+use sntrup_tests::generators::{bytes, infallible, shake};
+use sntrup_tests::specification::Specified;
 
 const KEYS: usize = 11;
 

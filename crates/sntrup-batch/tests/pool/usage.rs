@@ -18,6 +18,13 @@ fn assert_adds_up(stats: PoolStats) {
 }
 
 #[test]
+fn the_default_pool_is_a_new_one() {
+    let pool = Pool::default();
+    assert_eq!(pool.stats(), PoolStats::default());
+    assert_ne!(pool.take().unwrap(), pool.take().unwrap());
+}
+
+#[test]
 fn keys_of_every_set_work_however_they_were_made() {
     fn check<P: ParameterSet>() {
         let pool = sntrup_batch::Pool::<P>::with_options(OPTIONS.max_batch(2));

@@ -5,7 +5,7 @@ use sntrup_kem::pkcs8::{EncodePrivateKey, EncodePublicKey, LineEnding::LF};
 use sntrup_kem::{AnyDecapsulationKey as AnyDk, AnyEncapsulationKey as AnyEk};
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, KeyFileError, ParameterSet, Set};
 use sntrup_kem::{Sntrup761, Sntrup857};
-use sntrup_test_support::generators::shake;
+use sntrup_tests::generators::shake;
 
 use crate::key_files::{Dk, Ek, assert_refused, file};
 

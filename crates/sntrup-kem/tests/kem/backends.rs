@@ -2,9 +2,9 @@
 
 use sntrup_kem::{Backend, DecapsulationKey};
 
-use sntrup_test_support::backends::all;
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::backends::all;
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::Specified;
 
 #[test]
 fn the_fastest_is_the_default() {

@@ -4,7 +4,7 @@ use sntrup_kem::kem::KeyExport;
 use sntrup_kem::lend::{Heap, Place, Stack};
 use sntrup_kem::pkcs8::DecodePrivateKey;
 use sntrup_kem::{Damage, DecapsulationKey, Error, ParameterSet, Sntrup653, boxed};
-use sntrup_test_support::generators::{failing_at, shake};
+use sntrup_tests::generators::{failing_at, shake};
 
 use crate::key_files::{assert_refused, file};
 

@@ -3,9 +3,9 @@
 use sntrup_kem::kem::{KeyExport, TryKeyInit};
 use sntrup_kem::{Ciphertext, Damage, DecapsulationKey, Error, Sntrup1277};
 
-use sntrup_test_support::backends;
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::backends;
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::Specified;
 
 test_each_set!(
     digit_out_of_range,

@@ -1,7 +1,7 @@
 //! Secrets stay out of logs, and public keys can be told apart there.
 
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::{Specified, key_hash};
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::{Specified, key_hash};
 
 test_each_set!(
     debug_output_does_not_depend_on_secrets,

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, RandomState};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey};
 
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::{Specified, key_hash};
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::{Specified, key_hash};
 
 test_each_set!(secret_keys_compare_every_part, public_keys_hash_by_value);
 

@@ -5,8 +5,8 @@ use sntrup_kem::kem::{
 };
 use sntrup_kem::{DecapsulationKey, EncapsulationKey};
 
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::Specified;
 
 test_each_set!(
     round_trip,

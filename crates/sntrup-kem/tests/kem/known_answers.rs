@@ -5,8 +5,8 @@ use sntrup_arith::internal::Fastest;
 use sntrup_kem::internal::{decapsulate_on, encapsulate_on};
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{Backend, Ciphertext, DecapsulationKey, EncapsulationKey, SharedSecret};
-use sntrup_test_support::known_answers::System;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::known_answers::System;
+use sntrup_tests::specification::Specified;
 
 mod with_objects {
     test_known_answers!(super::WithObjects:

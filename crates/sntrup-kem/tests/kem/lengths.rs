@@ -5,8 +5,8 @@ use std::fmt::Debug;
 use sntrup_kem::kem::{Decapsulate, Encapsulate, KeyExport, TryKeyInit};
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, Error, Item};
 
-use sntrup_test_support::generators::shake;
-use sntrup_test_support::specification::Specified;
+use sntrup_tests::generators::shake;
+use sntrup_tests::specification::Specified;
 
 test_each_set!(
     constants,

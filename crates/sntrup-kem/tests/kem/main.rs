@@ -1,7 +1,7 @@
 //! The KEM, through its public interface.
 
 #[macro_use]
-extern crate sntrup_test_support;
+extern crate sntrup_tests;
 
 mod any_set;
 mod backends;

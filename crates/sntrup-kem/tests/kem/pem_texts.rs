@@ -8,7 +8,7 @@ use sntrup_kem::pkcs8::{
     DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey, LineEnding,
 };
 use sntrup_kem::{Sntrup761, Sntrup857};
-use sntrup_test_support::generators::shake;
+use sntrup_tests::generators::shake;
 
 use crate::key_files::{Dk, Ek, assert_refused, file};
 

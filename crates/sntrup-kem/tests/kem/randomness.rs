@@ -4,9 +4,9 @@ use rand_core::{Rng, TryCryptoRng, TryRng};
 use sntrup_kem::kem::{Encapsulate, Kem};
 use sntrup_kem::{DecapsulationKey, Error, Sntrup761, SystemRng};
 
-use sntrup_test_support::generators::{failing_at, infallible, logged, replay, shake, stuck};
-use sntrup_test_support::specification::Specified;
-use sntrup_test_support::vectors::singular_samples;
+use sntrup_tests::generators::{failing_at, infallible, logged, replay, shake, stuck};
+use sntrup_tests::specification::Specified;
+use sntrup_tests::vectors::singular_samples;
 
 test_each_set!(
     each_value_takes_one_request,

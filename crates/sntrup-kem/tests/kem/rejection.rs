@@ -5,9 +5,9 @@ use sntrup_arith::{Backend, R3, Rq};
 use sntrup_kem::kem::{Encapsulate, KeyExport};
 use sntrup_kem::{DecapsulationKey, EncapsulationKey};
 
-use sntrup_test_support::backends;
-use sntrup_test_support::generators::{replay, shake};
-use sntrup_test_support::specification::{Specified, key_hash, rejection_key};
+use sntrup_tests::backends;
+use sntrup_tests::generators::{replay, shake};
+use sntrup_tests::specification::{Specified, key_hash, rejection_key};
 
 test_each_set!(
     any_changed_byte_gives_the_rejection_key,

@@ -7,7 +7,7 @@ use serde_json::json;
 use sntrup_kem::kem::KeyExport;
 use sntrup_kem::{DecapsulationKey, EncapsulationKey, ParameterSet, Sntrup761};
 
-use sntrup_test_support::generators::shake;
+use sntrup_tests::generators::shake;
 
 test_each_set!(keys_are_their_standard_encodings, wrong_lengths_are_refused);
 

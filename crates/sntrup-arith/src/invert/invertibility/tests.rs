@@ -48,7 +48,8 @@ fn remainder(mut a: Poly, divisor: &[u8]) -> Poly {
             };
             let factor = 2 * top * divisor[divisor.len() - 1];
             for (a, d) in a[shift..].iter_mut().zip(divisor) {
-                *a = (*a + factor * d) % 3;
+                // Overflow checks would keep the loop from being vectorised.
+                *a = a.wrapping_add(factor.wrapping_mul(*d)) % 3;
             }
         }
         a.pop();

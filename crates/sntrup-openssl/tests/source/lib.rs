@@ -1,1 +1,0 @@
-//! Cargo needs a target. Only the dependency matters.
