@@ -3,6 +3,11 @@
 //! ```text
 //! cargo bench --bench rings
 //! ```
+//!
+//! NTRU743's paper reports that its method with AVX2 is 2.23 times as fast as five levels of Karatsuba
+//! without it. Most of that is the vector instructions, so here both have them. The method leaves 105
+//! products of 32 coefficients where Karatsuba leaves 243 of 24, which saves only a factor of 1.30 in
+//! multiplications. Ours has two more levels of Karatsuba inside the 105, and is timed with and without.
 
 use std::array::from_fn;
 use std::collections::HashMap;

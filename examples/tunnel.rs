@@ -7,6 +7,11 @@
 //! cargo run --release --example tunnel -- server --cert chain.pem --key key.pem
 //! cargo run --release --example tunnel -- client --ca ca.pem
 //! ```
+//!
+//! When one direction ends, the other stays open. When the TLS side breaks, the plain side is reset, so
+//! that truncated data does not look complete. SIGINT or SIGTERM closes the listener, and open
+//! connections have `--grace` seconds to finish unless a second signal comes. If standard error is
+//! closed or full, the log's lines are dropped and traffic goes on.
 
 use std::net::SocketAddr;
 use std::process::ExitCode;

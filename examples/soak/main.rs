@@ -5,6 +5,9 @@
 //! ```
 //!
 //! Both ends run in this process, on all cores. The server records each key share that reaches it.
+//!
+//! Resident memory is flat if the peak of the second half exceeds that of the first by less than 16
+//! bytes per handshake, the smallest possible leak. Short runs are too noisy for that verdict.
 
 mod ledger;
 

@@ -7,6 +7,15 @@
 //! A sample is the time for a number of connections, one after another. Each does a full handshake
 //! and closes without sending data. The program's own server shares its thread, so a sample covers
 //! the work of both ends. Keys are made within the timing, by the pool, as they are needed.
+//!
+//! The groups take turns, and each ratio is the median over those rounds. The SVG shows the cumulative
+//! distributions, as the paper's figure 5 does. The key exchanges are also timed outside TLS, which
+//! shows what a hybrid costs beside its parts.
+//!
+//! Like the paper, it takes 100 samples with an RSA-2048 certificate. The paper has 8192 handshakes in
+//! each, against stunnel across Gigabit Ethernet: see `--handshakes` and `--connect`. Loopback hides
+//! the cost of sntrup's larger messages. Each client offers a single group, and one that also sends
+//! shares for other servers pays for making those too.
 
 mod figure;
 mod report;

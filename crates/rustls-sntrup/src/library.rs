@@ -36,7 +36,8 @@ macro_rules! hybrids_and_providers {
         /// A provider for TLS 1.3 with [`X25519_SNTRUP761`] and nothing else.
         ///
         /// Neither end needs any other set-up. A handshake with a peer that lacks the group fails,
-        /// with [`rustls::Error::PeerIncompatible`] at the server and an alert at the client.
+        /// with [`rustls::Error::PeerIncompatible`] at the server and an alert at the client: that is
+        /// `handshake_failure`, or `protocol_version` if the peer is limited to TLS 1.2.
         ///
         /// Pass it to `builder_with_provider`. As the process's default it would bind only the
         /// libraries that ask for the default, which quinn's `with_single_cert` and

@@ -10,19 +10,24 @@
  *   dec            recovers the shared key. A forged ciphertext is no error: it gives a key that
  *                  the sender cannot know.
  *
- * They take randomness from the operating system. keypair_with_rng and enc_with_rng take all of it
- * from your generator instead, and the same bytes give the same results in every release.
+ * They take a fresh seed from the operating system, which needs no /dev. keypair_with_rng and
+ * enc_with_rng take all their randomness from your generator instead, and the same bytes give the
+ * same results in every release and in other implementations of the specification.
  *
  * They return 0 on success. Otherwise they return a code below, and every output that is not null
  * is zero, except that SNTRUP_ERROR_COUNT writes nothing. Never use a key from a call that failed.
- * A bug in the library aborts the program.
+ * A bug in the library prints a line and aborts the program. Nothing unwinds into C.
  *
  * Buffers need no alignment, and outputs need not be initialised. An output may overlap an input,
  * but not another output. The library keeps no keys or generator between calls, so it is safe in
  * threads and after fork. It wipes its own copies of secrets, and sk and key are yours to wipe.
  *
- * Key generation needs the heap and 16 KiB of stack. enc and dec need no heap: for sntrup761 they
- * need 24 and 28 KiB of stack, and for any set 48 KiB.
+ * Key generation needs 16 KiB of stack, and the heap for at most 64 keys, whatever n is. enc and dec
+ * need no heap: for sntrup761 they need 24 and 28 KiB of stack, and for any set 48 KiB.
+ *
+ * A fibre needs that much beyond its own frames and any signal handler's. Every call writes to all
+ * that it needs, so without a guard page too little corrupts the memory below. 64 KiB suits any
+ * set. An OpenSSL asynchronous job's 32 KiB do not suit enc or dec: use the provider there.
  */
 
 #ifndef SNTRUP_H
@@ -40,7 +45,7 @@
 #define SNTRUP_ERROR_COUNT (-2)      /* n is 0, or more than SNTRUP_MAX_BATCH. */
 #define SNTRUP_ERROR_OVERLAP (-3)    /* Two outputs overlap. */
 #define SNTRUP_ERROR_SECRET_KEY (-4) /* sk is damaged. */
-#define SNTRUP_ERROR_RANDOM (-5)     /* The generator failed, or gave no usable polynomial. */
+#define SNTRUP_ERROR_RANDOM (-5)     /* The generator failed, or gave 64 unusable polynomials. */
 #define SNTRUP_ERROR_MEMORY (-6)     /* Key generation could not allocate memory. */
 #define SNTRUP_ERROR_INTERNAL (-7)   /* The machine miscalculated. */
 
@@ -62,7 +67,8 @@ const char *sntrup_strerror(int code);
 
 /* Your generator. It fills out with len unpredictable bytes and returns 0, or returns anything else to
  * fail the call. It gets the context that you gave, which may be null, and requests of up to 5108 bytes.
- * It must return, so no longjmp and no exception, and must leave the call's other arguments alone. */
+ * It must return, so no longjmp and no exception, and must leave the call's other arguments alone.
+ * It runs on the caller's thread. Its frames add to the call's stack, and are its own to wipe. */
 typedef int sntrup_rng(void *context, unsigned char *out, size_t len);
 
 #define crypto_kem_sntrup653_PUBLICKEYBYTES 994

@@ -42,7 +42,19 @@
 //!
 //! Keys and ciphertexts have the encodings of the round-3 specification. The bytes drawn from a
 //! generator are fixed too, so a seeded generator gives the same keys in every release. A secret key
-//! can also be stored as the 32 random bytes that [`kem::FromSeed`] makes it from.
+//! can also be stored as the 32 random bytes that [`kem::FromSeed`] makes it from:
+//!
+//! ```
+//! use sntrup_kem::Sntrup761;
+//! use sntrup_kem::kem::{FromSeed, Seed};
+//!
+//! let mut seed = zeroize::Zeroizing::new(Seed::<Sntrup761>::default());
+//! getrandom::fill(&mut seed)?;
+//!
+//! let (dk, ek) = Sntrup761::from_seed(&seed);
+//! assert_eq!(Sntrup761::from_seed(&seed), (dk, ek));
+//! # Ok::<(), getrandom::Error>(())
+//! ```
 //!
 //! With the `alloc` feature, the module `boxed` makes keys straight in a box, and `AnyDecapsulationKey`
 //! and `AnyEncapsulationKey` are keys whose [`Set`] is known only at run time. Protocols that mix the

@@ -1,7 +1,7 @@
 //! An OpenSSL provider with the Streamlined NTRU Prime groups for TLS 1.3.
 //!
-//! The crate builds a module for OpenSSL to load, and has no Rust API. `docs/openssl.md` is its
-//! manual. It does not link libcrypto, so one build serves OpenSSL 3.0 to 4.1.
+//! The crate builds a module for OpenSSL to load, and has no Rust API. `docs/openssl.md` says how to
+//! install and set it up. It does not link libcrypto, so one build serves OpenSSL 3.0 to 4.1.
 //!
 //! From the top down: `ffi` speaks OpenSSL's C interface and holds all the `unsafe`. `provider`
 //! opens each `group` as the `config` says. A `key` joins the parts from `sntrup` and `x25519`,
@@ -9,6 +9,8 @@
 //!
 //! The module starts no thread and keeps nothing on the heap outside OpenSSL's objects, so it can be
 //! unloaded as soon as those are freed.
+
+#![doc = include_str!("../reference.md")]
 
 mod cipher;
 mod config;

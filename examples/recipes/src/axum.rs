@@ -1,4 +1,8 @@
-//! axum, with axum-server.
+//! axum, with axum-server. `config` comes from `rustls_sntrup::server_config`.
+//!
+//! Serve with `axum_server::bind_rustls(address, tls(config))`. Without the ALPN line, HTTP/2 is lost.
+//! Renew certificates as shown: `reload_from_pem_file` and its kin build a stock configuration, and so
+//! drop sntrup.
 
 use axum_server::tls_rustls::RustlsConfig;
 

@@ -1,4 +1,6 @@
-//! A client on hyper, with hyper-rustls.
+//! A client on hyper. `config` comes from `rustls_sntrup::client_config`.
+//!
+//! hyper-rustls sets ALPN itself, and panics if `config` already has it.
 
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::{Client, connect::HttpConnector};

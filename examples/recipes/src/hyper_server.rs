@@ -1,4 +1,6 @@
-//! A server on hyper, with tokio-rustls.
+//! A server on hyper. `config` comes from `rustls_sntrup::server_config`.
+//!
+//! Accept each connection with this, and pass it to hyper-util's `auto::Builder`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! The code of `docs/tls.md`, which quotes each file but for its first two lines.
+//! The code that `docs/tls.md` quotes or links to.
 
 pub mod axum;
 pub mod client;

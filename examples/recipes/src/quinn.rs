@@ -1,4 +1,6 @@
-//! quinn.
+//! quinn, in place of its `with_root_certificates` and `with_single_cert`. These keep 0-RTT, as those do.
+//!
+//! Pass `rustls_sntrup::provider()`, or `strict_provider()` to refuse every peer without sntrup.
 
 use std::{error::Error, sync::Arc};
 

@@ -1,4 +1,8 @@
-//! reqwest.
+//! reqwest, which keeps its trust in the system's roots, and its HTTP/2.
+//!
+//! It then ignores its own TLS options, such as those for more roots, a client certificate or a minimum
+//! version. Set those in the closure. With `http1_only`, or without reqwest's `http2` feature, leave
+//! `h2` out.
 
 use rustls_platform_verifier::BuilderVerifierExt;
 

@@ -1,4 +1,7 @@
-//! A client on tonic, with hyper-rustls.
+//! A client on tonic. `config` comes from `rustls_sntrup::client_config`.
+//!
+//! tonic's TLS settings take no rustls configuration, so TLS moves to the connector, and the TCP settings
+//! with it. Give an `https://` endpoint with no `tls_config`.
 
 use hyper_rustls::HttpsConnectorBuilder;
 use hyper_util::client::legacy::connect::HttpConnector;

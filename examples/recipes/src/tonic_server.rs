@@ -1,4 +1,7 @@
-//! A server on tonic, with tokio-rustls.
+//! A server on tonic. `config` comes from `rustls_sntrup::server_config`.
+//!
+//! Give this to `serve_with_incoming`, with no `tls_config`. It needs one of tonic's `tls-` features, and
+//! `Request::peer_certs` works as before.
 
 use std::{io, sync::Arc, time::Duration};
 

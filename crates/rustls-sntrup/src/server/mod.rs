@@ -45,6 +45,7 @@ use crate::group::is_sntrup;
 /// configuration's `cert_resolver`, which sees each ClientHello just before rustls chooses a group.
 /// If the client asks for sntrup, all of `provider`'s other groups are out of reach for that one
 /// choice. It is all or none, so a mistake could fail a handshake, but not pick a weaker one.
+/// Nothing carries over from an abandoned handshake, or between configurations on one thread.
 ///
 /// **Set your resolver inside `build`.** If you replace it later, or cache its keys in another, the
 /// server chooses as stock rustls does, and that is rarely sntrup.

@@ -84,7 +84,7 @@ impl<P: ParameterSet> Pool<P> {
         }
     }
 
-    /// A key that no other call returns.
+    /// A key that no other call returns. If there is no memory for a batch, it is made alone.
     ///
     /// Each move of the key leaves a copy that no drop wipes. To store it or pass it on, prefer
     /// [`take_boxed`](Self::take_boxed).
@@ -142,7 +142,8 @@ impl<P: ParameterSet> Pool<P> {
     ///
     /// The thread keeps up to four batches in stock, and wipes keys as they expire. When nobody
     /// takes them, it lets the pool run empty and sleeps. From this call on, keys are kept for 60
-    /// seconds, unless [`max_age`](PoolOptions::max_age) is set.
+    /// seconds, unless [`max_age`](PoolOptions::max_age) is set. Takers that outrun the thread make
+    /// their own keys. After a failure it tries again in 100 ms.
     ///
     /// Each call starts another thread, except on an unpooled pool, which needs none. Threads do
     /// not survive `fork`, so a child that wants one calls this again.

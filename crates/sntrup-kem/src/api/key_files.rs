@@ -54,10 +54,25 @@ impl<P: ParameterSet> DecodePublicKey for EncapsulationKey<P> {
     traits::decode_public_key!(fn -> spki::Error, [P::SET]);
 }
 
-/// Results are in memory that is wiped on drop. On Unix only its owner can read a file. A failed write
-/// leaves the old file whole.
+/// Results are in memory that is wiped on drop. On Unix only its owner can read a file. A write makes a
+/// new file in the same folder and renames it, so a failure leaves the old one whole. That one's owner is
+/// kept where the system allows it, and a file that is protected from writing is refused.
+///
+/// ```
+/// # #[cfg(all(feature = "getrandom", feature = "pem"))] {
+/// use sntrup_kem::kem::Generate;
+/// use sntrup_kem::pkcs8::{DecodePrivateKey, EncodePrivateKey, LineEnding};
+/// use sntrup_kem::{DecapsulationKey, Sntrup761};
+///
+/// let dk = DecapsulationKey::<Sntrup761>::generate();
+/// let text = dk.to_pkcs8_pem(LineEnding::LF)?;
+/// assert_eq!(DecapsulationKey::from_pkcs8_pem(&text)?, dk);
+/// # }
+/// # Ok::<(), sntrup_kem::pkcs8::Error>(())
+/// ```
 ///
 /// A passphrase goes through 600,000 rounds of PBKDF2 with HMAC-SHA-256, and the cipher is AES-256-CBC.
+/// The readers take PBES2 with AES, under PBKDF2 with SHA-2 or under scrypt.
 impl<P: ParameterSet> EncodePrivateKey for DecapsulationKey<P> {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
         guarded(|| Format(P::SET).write_private(self.as_parts()))

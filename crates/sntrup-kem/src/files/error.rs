@@ -9,7 +9,18 @@ use crate::error::Error;
 
 /// Why a key file could not be read or written.
 ///
-/// The traits of `pkcs8` have errors of their own, which this converts to as nearly as they allow.
+/// The traits of `pkcs8` have errors of their own, which this converts to as nearly as they allow:
+///
+/// | That error says | Cause |
+/// |---|---|
+/// | unknown/unsupported algorithm OID | Another parameter set or algorithm. The identifier follows. |
+/// | message is incomplete, trailing data | The DER is cut short, or goes on |
+/// | pre-encapsulation boundary | The text has no PEM block |
+/// | post-encapsulation boundary | The PEM block is cut short |
+/// | unexpected PEM type label | A public key for a secret one or the reverse, an encrypted key, or two different keys |
+/// | key too short, key too long, incorrect length | A part has another set's length |
+/// | key invalid | The secret key is damaged |
+/// | decryption failed | A wrong passphrase |
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyFileError {
