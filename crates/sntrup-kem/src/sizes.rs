@@ -24,10 +24,12 @@ pub trait Sealed {
 /// An array of bytes whose length generic code cannot name.
 pub trait ByteArray: AsRef<[u8]> + AsMut<[u8]> + Zeroed + Copy + Send + Sync + Unpin {
     /// The bytes of several arrays, end to end.
+    #[cfg(feature = "serde")]
     fn flatten(arrays: &mut [Self]) -> &mut [u8];
 }
 
 impl<const N: usize> ByteArray for [u8; N] {
+    #[cfg(feature = "serde")]
     fn flatten(arrays: &mut [Self]) -> &mut [u8] {
         arrays.as_flattened_mut()
     }
