@@ -2,15 +2,15 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use chacha20::ChaCha12Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 use sntrup_arith::internal::{Arithmetic, Element, Layout, Rows, zeros};
 use sntrup_arith::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277, Rq};
 
 const ROUNDS: usize = 60;
 
 /// `len` values: all equal to one of `edges`, or drawn from them, or made by `any`.
-fn draw<T: Copy>(rng: &mut TestRng, len: usize, edges: &[T], any: impl Fn(u32) -> T) -> Vec<T> {
+fn draw<T: Copy>(rng: &mut ChaCha12Rng, len: usize, edges: &[T], any: impl Fn(u32) -> T) -> Vec<T> {
     let (style, fixed) = (rng.next_u32() % 4, rng.next_u32());
     let edge = |choice: u32| edges[choice as usize % edges.len()];
     let mut one = || match style {
@@ -21,7 +21,7 @@ fn draw<T: Copy>(rng: &mut TestRng, len: usize, edges: &[T], any: impl Fn(u32) -
     (0..len).map(|_| one()).collect()
 }
 
-fn dirty<S: Rows>(rng: &mut TestRng) -> S {
+fn dirty<S: Rows>(rng: &mut ChaCha12Rng) -> S {
     let mut scratch = zeros::<S>();
     rng.fill_bytes(bytemuck::cast_slice_mut(scratch.rows_mut()));
     scratch
@@ -82,7 +82,7 @@ fn naive_decode(mut bytes: &[u8], bounds: &[u32]) -> Vec<u32> {
     digits
 }
 
-fn check_radix<R: Ring>(backend: Backend, rng: &mut TestRng) {
+fn check_radix<R: Ring>(backend: Backend, rng: &mut ChaCha12Rng) {
     let scratch = &mut dirty::<R::LightRows>(rng);
     let ring = &mut Arithmetic::<R>::new(backend, scratch);
     let half = R::Q / 2;
@@ -123,7 +123,7 @@ fn naive_pack(coefficients: &[i16]) -> Vec<u8> {
     coefficients.chunks(4).map(byte).collect()
 }
 
-fn check_samplers<R: Ring>(backend: Backend, rng: &mut TestRng) {
+fn check_samplers<R: Ring>(backend: Backend, rng: &mut ChaCha12Rng) {
     let scratch = &mut dirty::<R::ProductRows>(rng);
     let ring = &mut Arithmetic::<R>::new(backend, scratch);
     let third = (1 << 30) / 3;
@@ -184,7 +184,7 @@ fn check_samplers<R: Ring>(backend: Backend, rng: &mut TestRng) {
 
 macro_rules! on_every_ring {
     ($check:ident) => {
-        let rng = &mut TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+        let rng = &mut ChaCha12Rng::seed_from_u64(761);
         for backend in Backend::with_twin() {
             for _ in 0..ROUNDS {
                 $check::<Ring653>(backend, rng);
