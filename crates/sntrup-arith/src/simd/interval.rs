@@ -132,7 +132,7 @@ impl Token for Interval {
 
 type Vector = Row<Range>;
 
-/// Inlined into every step of every kernel, this would double the time that the tests take to compile.
+/// Outlined, since a copy in every step of every kernel makes the tests slower to compile.
 #[inline(never)]
 fn zip(a: Vector, b: Vector, operation: impl Fn(Range, Range) -> Range) -> Vector {
     from_fn(|i| operation(a[i], b[i]).fit(16))

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use chacha20::ChaCha12Rng;
 use chacha20::rand_core::{Rng, SeedableRng};
 use sntrup_arith::internal::{Arithmetic, Element, Layout, Rows, zeros};
-use sntrup_arith::{Backend, R3, Ring, Ring653, Ring761, Ring857, Ring953, Ring1013, Ring1277, Rq};
+use sntrup_arith::{Backend, R3, Ring, Ring761, Rq};
 
 const ROUNDS: usize = 60;
 
@@ -182,30 +182,23 @@ fn check_samplers<R: Ring>(backend: Backend, rng: &mut ChaCha12Rng) {
     assert_eq!(ring.weight(&small), weight as i16);
 }
 
-macro_rules! on_every_ring {
-    ($check:ident) => {
-        let rng = &mut ChaCha12Rng::seed_from_u64(761);
-        for backend in Backend::with_twin() {
-            for _ in 0..ROUNDS {
-                $check::<Ring653>(backend, rng);
-                $check::<Ring761>(backend, rng);
-                $check::<Ring857>(backend, rng);
-                $check::<Ring953>(backend, rng);
-                $check::<Ring1013>(backend, rng);
-                $check::<Ring1277>(backend, rng);
-            }
+for_each_ring!(mixed_radix, samplers_and_packing);
+
+fn mixed_radix<R: Ring>() {
+    on_every_back_end(check_radix::<R>);
+}
+
+fn samplers_and_packing<R: Ring>() {
+    on_every_back_end(check_samplers::<R>);
+}
+
+fn on_every_back_end(check: fn(Backend, &mut ChaCha12Rng)) {
+    let rng = &mut ChaCha12Rng::seed_from_u64(761);
+    for backend in Backend::with_twin() {
+        for _ in 0..ROUNDS {
+            check(backend, rng);
         }
-    };
-}
-
-#[test]
-fn mixed_radix_matches_the_specification() {
-    on_every_ring!(check_radix);
-}
-
-#[test]
-fn samplers_and_packing_match_the_specification() {
-    on_every_ring!(check_samplers);
+    }
 }
 
 #[test]
